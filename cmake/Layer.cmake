@@ -6,12 +6,21 @@ target_compile_options(gpuls_options INTERFACE -Wall -Wextra -Werror -Wno-missin
 target_link_options(gpuls_options INTERFACE LINKER:--as-needed)
 target_link_libraries(gpuls_options INTERFACE Threads::Threads)
 
-# gpuls_layer(NAME DEPENDENCY...): a library of the sources in the current folder.
+add_library(gpuls_test_options INTERFACE)
+target_compile_options(gpuls_test_options INTERFACE -O0)
+
+# gpuls_layer(NAME [HEADERS SET] DEPENDENCY...): a library of the sources in the current folder.
+# SET names its precompiled headers, by default `support`.
 # LLVM is left to the programs: gpuls links Support statically, gpuls-worker the shared library.
 function(gpuls_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" HEADERS "")
+  if(NOT layer_HEADERS)
+    set(layer_HEADERS support)
+  endif()
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} STATIC ${sources})
-  target_link_libraries(${name} PUBLIC gpuls_options ${ARGN})
+  target_link_libraries(${name} PUBLIC gpuls_options ${layer_UNPARSED_ARGUMENTS})
+  gpuls_precompile(${name} ${layer_HEADERS})
 endfunction()
 
 # Debian's main archive has no ptxas. Without one, a test that is run through this ends with 77, for "skipped".
@@ -23,10 +32,10 @@ function(gpuls_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${name} ${sources})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
-  target_link_libraries(${name} PRIVATE ${suite_UNPARSED_ARGUMENTS} Catch2::Catch2WithMain)
+  target_link_libraries(${name} PRIVATE ${suite_UNPARSED_ARGUMENTS} gpuls_test_options Catch2::Catch2WithMain)
   target_compile_definitions(${name} PRIVATE GPULS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                              GPULS_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
-  target_compile_options(${name} PRIVATE -O0)
+  gpuls_precompile(${name} test)
   if(suite_NEEDS_PTXAS)
     add_test(NAME ${name} COMMAND ${WITH_PTXAS} $<TARGET_FILE:${name}>)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,2 +1,1 @@
-find_package(nlohmann_json 3.11 REQUIRED)
-gpuls_layer(gpuls_protocol nlohmann_json::nlohmann_json)
+gpuls_layer(gpuls_protocol HEADERS json nlohmann_json::nlohmann_json)

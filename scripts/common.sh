@@ -6,9 +6,6 @@ build=$root/build
 tools=$build/tools
 llvm=/usr/lib/llvm-22
 
-# With paths relative to the checkout, every clone shares one compiler cache.
-export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
-
 # Debian package | a command or file that shows it to be there | what it is for
 build_needs=(
   "cmake|cmake|configures the build"

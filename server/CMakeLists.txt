@@ -6,6 +6,7 @@ endforeach()
 
 add_executable(gpuls main.cpp command_line.cpp)
 target_link_libraries(gpuls PRIVATE gpuls_check gpuls_lsp gpuls_usage LLVMSupport)
+gpuls_precompile(gpuls support)
 target_compile_definitions(gpuls PRIVATE GPULS_VERSION="${PROJECT_VERSION}")
 
 add_custom_target(programs DEPENDS gpuls)

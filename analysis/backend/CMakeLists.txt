@@ -1,6 +1,4 @@
-find_package(nlohmann_json 3.11 REQUIRED)
-
-gpuls_layer(gpuls_backend gpuls_gpu nlohmann_json::nlohmann_json)
+gpuls_layer(gpuls_backend HEADERS json gpuls_gpu nlohmann_json::nlohmann_json)
 target_compile_definitions(gpuls_backend PRIVATE GPULS_LLVM_TOOLS_DIR="${LLVM_TOOLS_BINARY_DIR}")
 set_source_files_properties(host_headers.cpp PROPERTIES COMPILE_DEFINITIONS
                                                         GPULS_CLANG_RESOURCE_DIR="${CLANG_RESOURCE_DIR}")

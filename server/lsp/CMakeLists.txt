@@ -1,3 +1,2 @@
-find_package(Boost 1.81 REQUIRED CONFIG)
-gpuls_layer(gpuls_lsp gpuls_engine gpuls_fortran_ide gpuls_protocol Boost::headers)
+gpuls_layer(gpuls_lsp HEADERS json gpuls_engine gpuls_fortran_ide gpuls_protocol Boost::headers)
 target_compile_definitions(gpuls_lsp PRIVATE GPULS_VERSION="${PROJECT_VERSION}")

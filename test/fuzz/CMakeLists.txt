@@ -10,6 +10,7 @@ function(gpuls_fuzzer name)
     add_library(${name} OBJECT ${name}.cpp)
   endif()
   target_link_libraries(${name} PRIVATE ${ARGN} LLVMSupport)
+  gpuls_precompile(${name} support)
 endfunction()
 
 gpuls_fuzzer(fortran_fuzzer gpuls_fortran_rules)
