@@ -1,5 +1,1 @@
-file(GLOB layers CONFIGURE_DEPENDS */CMakeLists.txt fortran/*/CMakeLists.txt)
-foreach(layer IN LISTS layers)
-  get_filename_component(folder ${layer} DIRECTORY)
-  add_subdirectory(${folder})
-endforeach()
+gpuls_subfolders()

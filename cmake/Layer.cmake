@@ -23,6 +23,16 @@ function(gpuls_layer name)
   gpuls_precompile(${name} ${layer_HEADERS})
 endfunction()
 
+# gpuls_subfolders(): adds each folder below the current one that has a CMakeLists.txt.
+function(gpuls_subfolders)
+  file(GLOB_RECURSE lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  list(REMOVE_ITEM lists ${CMAKE_CURRENT_LIST_FILE})
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()
+
 # Debian's main archive has no ptxas. Without one, a test that is run through this ends with 77, for "skipped".
 set(WITH_PTXAS ${PROJECT_SOURCE_DIR}/scripts/with-ptxas)
 

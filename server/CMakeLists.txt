@@ -1,8 +1,4 @@
-file(GLOB layers CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(layer IN LISTS layers)
-  get_filename_component(folder ${layer} DIRECTORY)
-  add_subdirectory(${folder})
-endforeach()
+gpuls_subfolders()
 
 add_executable(gpuls main.cpp command_line.cpp)
 target_link_libraries(gpuls PRIVATE gpuls_check gpuls_lsp gpuls_usage LLVMSupport)

@@ -2,7 +2,7 @@
 
 #include "analysis/catalogue/rule_catalogue.h"
 #include "analysis/gpu/target.h"
-#include "analysis/project/paths.h"
+#include "analysis/project/files/paths.h"
 #include "server/usage/usage.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -1,7 +1,3 @@
 find_package(Catch2 2 REQUIRED)
 
-file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(suite IN LISTS suites)
-  get_filename_component(folder ${suite} DIRECTORY)
-  add_subdirectory(${folder})
-endforeach()
+gpuls_subfolders()

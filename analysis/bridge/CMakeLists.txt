@@ -1,1 +1,1 @@
-gpuls_layer(gpuls_bridge gpuls_fortran_rules)
+gpuls_layer(gpuls_bridge gpuls_fortran_edit gpuls_backend)

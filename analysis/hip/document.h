@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/base/cancellation.h"
+#include "analysis/hip/parse/view.h"
 #include "analysis/hip/pass_findings.h"
-#include "analysis/hip/view.h"
 
 namespace gpuls::hip {
 

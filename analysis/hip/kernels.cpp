@@ -1,7 +1,7 @@
 #include "analysis/hip/kernels.h"
 
-#include "analysis/hip/kernel_emitter.h"
-#include "analysis/hip/launches.h"
+#include "analysis/hip/emit/kernel_emitter.h"
+#include "analysis/hip/facts/launches.h"
 
 namespace gpuls::hip {
 namespace {

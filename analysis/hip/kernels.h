@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/hip/rules.h"
+#include "analysis/hip/rules/rules.h"
 
 namespace gpuls::hip {
 

@@ -1,8 +1,8 @@
 #include "analysis/hip/pass_findings.h"
 
-#include "analysis/hip/c_functions.h"
+#include "analysis/hip/facts/c_functions.h"
+#include "analysis/hip/facts/launches.h"
 #include "analysis/hip/kernels.h"
-#include "analysis/hip/launches.h"
 
 namespace gpuls::hip {
 namespace {

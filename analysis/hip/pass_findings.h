@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/backend/hip_messages.h"
-#include "analysis/hip/tree.h"
+#include "analysis/hip/parse/tree.h"
 
 namespace gpuls::hip {
 

@@ -1,7 +1,7 @@
 #include "analysis/project/project.h"
 
-#include "analysis/project/hip_includes.h"
-#include "analysis/project/paths.h"
+#include "analysis/project/files/hip_includes.h"
+#include "analysis/project/files/paths.h"
 
 #include <llvm/Support/Path.h>
 

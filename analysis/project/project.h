@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/project/settings_store.h"
-#include "analysis/project/source_walk.h"
+#include "analysis/project/files/source_walk.h"
+#include "analysis/project/settings/settings_store.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "server/check/bridge_check.h"
 
-#include "server/engine/bridge.h"
+#include "server/engine/bridge/bridge.h"
 
 #include <llvm/Support/ThreadPool.h>
 

@@ -2,7 +2,7 @@
 
 #include "analysis/backend/kernel_compiler.h"
 #include "analysis/base/wording.h"
-#include "analysis/project/paths.h"
+#include "analysis/project/files/paths.h"
 #include "server/check/baseline.h"
 #include "server/check/batch.h"
 #include "server/check/fixer.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/project/settings_file.h"
+#include "analysis/project/settings/settings_file.h"
 
 namespace gpuls {
 

@@ -2,7 +2,7 @@
 
 #include "analysis/backend/kernel_compiler.h"
 #include "analysis/backend/wire.h"
-#include "analysis/project/settings_store.h"
+#include "analysis/project/settings/settings_store.h"
 #include "server/check/report.h"
 #include "server/engine/kernel_figures.h"
 

@@ -1,6 +1,6 @@
 #include "server/check/report.h"
 
-#include "analysis/project/paths.h"
+#include "analysis/project/files/paths.h"
 #include "server/engine/engine.h"
 
 #include <llvm/Support/Unicode.h>

@@ -1,1 +1,1 @@
-gpuls_layer(gpuls_engine gpuls_project gpuls_gpu gpuls_backend gpuls_bridge gpuls_fortran_rules gpuls_fortran_slice)
+gpuls_layer(gpuls_engine gpuls_project gpuls_engine_fortran gpuls_engine_hip)

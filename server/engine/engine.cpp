@@ -1,7 +1,7 @@
 #include "server/engine/engine.h"
 
 #include "analysis/fortran/rules/check.h"
-#include "server/engine/hip_neighbours.h"
+#include "server/engine/hip/neighbours.h"
 #include "server/engine/ignore_comments.h"
 
 #include <llvm/Support/Threading.h>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "analysis/project/project.h"
-#include "server/engine/fortran_kernel_service.h"
-#include "server/engine/hip_service.h"
+#include "server/engine/fortran/kernel_service.h"
+#include "server/engine/hip/service.h"
 
 namespace gpuls {
 

@@ -1,6 +1,6 @@
 #include "server/engine/file_writing.h"
 
-#include "analysis/project/paths.h"
+#include "analysis/project/files/paths.h"
 
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/FileSystem.h>

@@ -2,7 +2,7 @@
 
 #include "analysis/base/diagnostic.h"
 #include "analysis/base/file_store.h"
-#include "analysis/project/language.h"
+#include "analysis/project/files/language.h"
 
 #include <map>
 

@@ -2,8 +2,8 @@
 
 #include "analysis/fortran/ide/navigation.h"
 #include "analysis/fortran/ide/occurrences.h"
-#include "server/engine/bridge.h"
-#include "server/engine/hip_readings.h"
+#include "server/engine/bridge/bridge.h"
+#include "server/engine/hip/readings.h"
 #include "server/lsp/features.h"
 
 namespace gpuls::lsp {

@@ -1,6 +1,6 @@
 #include "server/lsp/bridge_watch.h"
 
-#include "server/engine/bridge.h"
+#include "server/engine/bridge/bridge.h"
 
 namespace gpuls::lsp {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "analysis/backend/result_cache.h"
 #include "analysis/base/file_store.h"
-#include "analysis/project/paths.h"
+#include "analysis/project/files/paths.h"
 #include "server/engine/file_writing.h"
 
 #include <llvm/Support/FileSystem.h>

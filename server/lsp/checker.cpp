@@ -1,6 +1,6 @@
 #include "server/lsp/checker.h"
 
-#include "server/engine/hip_readings.h"
+#include "server/engine/hip/readings.h"
 
 namespace gpuls::lsp {
 namespace {

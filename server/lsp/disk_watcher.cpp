@@ -1,7 +1,7 @@
 #include "server/lsp/disk_watcher.h"
 
-#include "analysis/project/paths.h"
-#include "analysis/project/settings_store.h"
+#include "analysis/project/files/paths.h"
+#include "analysis/project/settings/settings_store.h"
 
 #include <llvm/Support/Path.h>
 

@@ -1,6 +1,6 @@
 #include "server/lsp/session.h"
 
-#include "analysis/project/paths.h"
+#include "analysis/project/files/paths.h"
 #include "protocol/uri.h"
 #include "server/lsp/work_progress.h"
 

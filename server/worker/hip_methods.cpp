@@ -1,8 +1,8 @@
-#include "analysis/hip/annotations.h"
-#include "analysis/hip/completion.h"
-#include "analysis/hip/signature_help.h"
-#include "analysis/hip/symbols.h"
-#include "analysis/hip/text_structure.h"
+#include "analysis/hip/ide/annotations.h"
+#include "analysis/hip/ide/completion.h"
+#include "analysis/hip/ide/signature_help.h"
+#include "analysis/hip/ide/symbols.h"
+#include "analysis/hip/ide/text_structure.h"
 #include "server/worker/hip_documents.h"
 #include "server/worker/method.h"
 
@@ -27,9 +27,10 @@ backend::HipEditorAnswer answer(const backend::HipEditorQuery& query, hip::Docum
   using Kind = backend::HipEditorQuery::Kind;
   const backend::HipRequest& request = query.request;
   const SourceFile focus(files.idOf(request.focus), request.focus, request.overlays.at(request.focus));
+  const auto tryViews = [&](llvm::function_ref<bool(hip::View&)> accepts) { document.tryViews(request, accepts); };
   switch (query.kind) {
-  case Kind::Completions: return {.completions = hip::complete(document, request, focus, query.offset)};
-  case Kind::Signatures: return {.signatures = hip::signatureHelp(document, request, focus, query.offset)};
+  case Kind::Completions: return {.completions = hip::complete(tryViews, request, focus, query.offset)};
+  case Kind::Signatures: return {.signatures = hip::signatureHelp(tryViews, request, focus, query.offset)};
   case Kind::Outline: return {.outline = hip::outline(document.trees(request), focus.id())};
   case Kind::Tokens: return {.tokens = hip::semanticTokens(document.trees(request), focus.id())};
   case Kind::Folds: return {.folds = hip::folds(focus)};

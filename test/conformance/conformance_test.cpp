@@ -1,6 +1,6 @@
 #include "analysis/catalogue/rule_catalogue.h"
-#include "analysis/project/compiler_options.h"
-#include "analysis/project/language.h"
+#include "analysis/project/files/language.h"
+#include "analysis/project/settings/compiler_options.h"
 #include "test/support/sandbox.h"
 
 #include <catch2/catch.hpp>

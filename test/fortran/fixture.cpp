@@ -31,9 +31,10 @@ std::string withoutMarks(llvm::StringRef text) {
 
 std::map<std::string, std::string> readFolder(const std::string& folder, llvm::StringRef extension) {
   std::map<std::string, std::string> texts;
-  for (const auto& entry : std::filesystem::directory_iterator(GPULS_SOURCE_DIR "/" + folder))
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(GPULS_SOURCE_DIR "/" + folder))
     if (entry.path().extension() == extension.str())
       texts[entry.path().filename()] = (*llvm::MemoryBuffer::getFile(entry.path().string()))->getBuffer();
+  REQUIRE(!texts.empty());
   return texts;
 }
 

@@ -1,2 +1,2 @@
-gpuls_test(fortran_ide_test gpuls_fortran_ide gpuls_test_support LLVMSupport)
+gpuls_test(fortran_ide_test gpuls_fortran_ide gpuls_fortran_rules gpuls_test_support LLVMSupport)
 target_sources(fortran_ide_test PRIVATE ../fortran/fixture.cpp)

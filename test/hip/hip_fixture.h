@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/backend/tool.h"
-#include "server/engine/hip_service.h"
+#include "server/engine/hip/service.h"
 
 #include <catch2/catch.hpp>
 

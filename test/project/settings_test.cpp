@@ -1,4 +1,4 @@
-#include "analysis/project/compiler_options.h"
+#include "analysis/project/settings/compiler_options.h"
 #include "test/project/project_fixture.h"
 
 #include <catch2/catch.hpp>

@@ -1,2 +1,2 @@
-gpuls_layer(gpuls_fortran_ide gpuls_fortran_rules)
+gpuls_layer(gpuls_fortran_ide gpuls_fortran_flow)
 gpuls_embed(gpuls_fortran_ide intrinsicSummaryFiles ${CMAKE_CURRENT_SOURCE_DIR}/intrinsics.txt)

@@ -1,9 +1,9 @@
 #include "analysis/fortran/ide/hierarchy.h"
 
+#include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/describe.h"
 #include "analysis/fortran/ide/entity_search.h"
 #include "analysis/fortran/ide/navigation.h"
-#include "analysis/fortran/rules/uses.h"
 
 #include <llvm/ADT/SetVector.h>
 

@@ -1,9 +1,9 @@
 #include "analysis/fortran/ide/inlay_hints.h"
 
 #include "analysis/base/wording.h"
+#include "analysis/fortran/flow/gpu_model.h"
+#include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/describe.h"
-#include "analysis/fortran/rules/gpu_model.h"
-#include "analysis/fortran/rules/uses.h"
 #include "analysis/fortran/sema/fold.h"
 
 #include <llvm/Support/CheckedArithmetic.h>

@@ -1,6 +1,6 @@
 #include "analysis/fortran/ide/name_clash.h"
 
-#include "analysis/fortran/rules/uses.h"
+#include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/sema/resolver.h"
 
 #include <llvm/ADT/SmallPtrSet.h>

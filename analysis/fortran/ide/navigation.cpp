@@ -1,8 +1,8 @@
 #include "analysis/fortran/ide/navigation.h"
 
+#include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/document_symbols.h"
 #include "analysis/fortran/ide/entity_search.h"
-#include "analysis/fortran/rules/uses.h"
 
 namespace gpuls::fortran {
 namespace {

@@ -1,8 +1,8 @@
 #include "analysis/fortran/ide/occurrences.h"
 
+#include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/inactive_statements.h"
 #include "analysis/fortran/ide/loose_text.h"
-#include "analysis/fortran/rules/uses.h"
 #include "analysis/fortran/source/characters.h"
 
 #include <set>

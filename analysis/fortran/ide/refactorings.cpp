@@ -2,9 +2,9 @@
 
 #include "analysis/fortran/edit/declarations.h"
 #include "analysis/fortran/edit/procedures.h"
+#include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/deferred_procedures.h"
 #include "analysis/fortran/ide/occurrences.h"
-#include "analysis/fortran/rules/uses.h"
 #include "analysis/fortran/syntax/queries.h"
 
 #include <map>

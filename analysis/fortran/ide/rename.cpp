@@ -3,7 +3,6 @@
 #include "analysis/fortran/ide/name_clash.h"
 #include "analysis/fortran/ide/navigation.h"
 #include "analysis/fortran/ide/rename_layout.h"
-#include "analysis/fortran/rules/context.h"
 #include "analysis/fortran/syntax/queries.h"
 
 #include <llvm/ADT/SetVector.h>

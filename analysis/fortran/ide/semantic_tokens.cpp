@@ -1,8 +1,8 @@
 #include "analysis/fortran/ide/semantic_tokens.h"
 
+#include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/describe.h"
 #include "analysis/fortran/ide/occurrences.h"
-#include "analysis/fortran/rules/uses.h"
 
 #include <map>
 

@@ -1,11 +1,11 @@
 #include "analysis/fortran/ide/signature_help.h"
 
+#include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/cursor.h"
 #include "analysis/fortran/ide/describe.h"
 #include "analysis/fortran/ide/doc_comments.h"
 #include "analysis/fortran/ide/intrinsic_docs.h"
 #include "analysis/fortran/ide/parameters.h"
-#include "analysis/fortran/rules/uses.h"
 
 namespace gpuls::fortran {
 namespace {

@@ -1,1 +1,1 @@
-gpuls_layer(gpuls_fortran_rules gpuls_fortran_sema gpuls_fortran_edit gpuls_gpu)
+gpuls_layer(gpuls_fortran_rules gpuls_fortran_language_rules gpuls_fortran_cuda_rules)

@@ -1,8 +1,9 @@
 #include "analysis/fortran/rules/check.h"
 
-#include "analysis/fortran/rules/families.h"
-#include "analysis/fortran/rules/known_values.h"
-#include "analysis/fortran/rules/uses.h"
+#include "analysis/fortran/flow/known_values.h"
+#include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/rules/cuda/families.h"
+#include "analysis/fortran/rules/language/families.h"
 #include "analysis/fortran/source/source_findings.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -14,7 +15,11 @@ void checkAction(RuleContext& context, const Action& action) {
   forEachCall(action, [&](const Value& call) {
     if (!checkCallee(context, action, call))
       return;
-    checkArguments(context, action, call);
+    if (call.call->resolution == Resolution::Intrinsic || call.call->resolution == Resolution::Implicit)
+      checkUncheckedCall(context, action, *call.call);
+    else
+      checkArguments(context, action, *call.call,
+                     [&](const Argument& argument) { checkArgumentMemory(context, action, *call.call, argument); });
     if (&call != action.detail)
       checkResultArguments(context, action, *call.call);
   });

@@ -2,7 +2,7 @@
 
 #include "analysis/fortran/sema/file_entry.h"
 #include "analysis/fortran/sema/tree_cache.h"
-#include "analysis/project/definition_index.h"
+#include "analysis/project/files/definition_index.h"
 
 #include <llvm/ADT/StringSet.h>
 

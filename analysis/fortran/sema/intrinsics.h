@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/base/file_settings.h"
 #include "analysis/fortran/sema/value.h"
-#include "analysis/project/file_settings.h"
 
 namespace gpuls::fortran {
 

@@ -2,7 +2,7 @@
 
 #include "analysis/fortran/sema/body_builder.h"
 #include "analysis/fortran/sema/unit_graph.h"
-#include "analysis/project/language.h"
+#include "analysis/project/files/language.h"
 
 #include <llvm/ADT/Hashing.h>
 #include <llvm/Support/BuryPointer.h>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "analysis/base/cancellation.h"
+#include "analysis/base/file_settings.h"
 #include "analysis/base/file_store.h"
 #include "analysis/fortran/syntax/name.h"
-#include "analysis/project/file_settings.h"
 
 #include <llvm/ADT/ArrayRef.h>
 

@@ -2,8 +2,8 @@
 
 #include "analysis/base/arena.h"
 #include "analysis/base/diagnostic.h"
+#include "analysis/base/file_settings.h"
 #include "analysis/base/file_store.h"
-#include "analysis/project/file_settings.h"
 
 namespace gpuls::fortran {
 

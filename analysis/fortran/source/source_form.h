@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/base/file_settings.h"
 #include "analysis/base/source_file.h"
-#include "analysis/project/file_settings.h"
 
 namespace gpuls::fortran {
 

@@ -8,6 +8,11 @@ namespace gpuls::fortran {
 
 constexpr size_t maxNameLength = 63;
 
+/// Between quotes, and shortened if it is longer than any name.
+inline std::string quoted(llvm::StringRef text) {
+  return "'" + (text.size() > maxNameLength ? text.take_front(maxNameLength - 3).str() + "..." : text.str()) + "'";
+}
+
 inline bool isOneOf(Name name, std::initializer_list<llvm::StringRef> words) {
   return llvm::is_contained(words, name.str());
 }

@@ -1,0 +1,1 @@
+gpuls_layer(gpuls_fortran_flow gpuls_fortran_edit gpuls_gpu)

@@ -1,0 +1,45 @@
+#include "analysis/fortran/rules/language/spelling.h"
+
+#include "analysis/fortran/syntax/queries.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace gpuls::fortran {
+namespace {
+
+/// Two swapped letters count as one mistake.
+unsigned mistakes(llvm::StringRef written, llvm::StringRef candidate, unsigned limit) {
+  const unsigned distance = written.edit_distance(candidate, /*AllowReplacements=*/true, limit + 1);
+  const bool swapped =
+      distance == 2 && std::is_permutation(written.begin(), written.end(), candidate.begin(), candidate.end());
+  return swapped ? 1 : distance;
+}
+
+} // namespace
+
+void suggestSpelling(RuleContext& context, Diagnostic& finding, const Site& site, Name written,
+                     llvm::function_ref<void(NameVisitor, NameFilter)> candidates) {
+  const llvm::StringRef text = written.str();
+  if (!context.worthSuggesting() || text.size() < 2 || text.size() > maxNameLength)
+    return;
+  const auto limit = static_cast<unsigned>(std::clamp<size_t>(text.size() / 3, 1, 3));
+  std::optional<std::tuple<unsigned, bool, llvm::StringRef>> best;
+  const auto isClose = [&](Name name) { return name != written && mistakes(text, name.str(), limit) <= limit; };
+  const auto consider = [&](Name name, const Symbol& symbol) {
+    const std::tuple next(mistakes(text, name.str(), limit), symbol.isBuiltin(),
+                          symbol.name == name ? symbol.spelling : name.str());
+    if (isClose(name) && (!best || next < *best))
+      best = next;
+  };
+  candidates(consider, isClose);
+  if (!best)
+    return;
+  const llvm::StringRef spelling = std::get<2>(*best);
+  const StatementEditor editor = context.editor(site.statement);
+  const std::string replacement =
+      llvm::none_of(editor.written(site.span), llvm::isLower) ? spelling.upper() : spelling.str();
+  finding.message += "; did you mean " + quoted(replacement) + "?";
+  finding.fix(Safety::Unsafe, "Change to " + quoted(replacement), editor.replace(site.span, replacement));
+}
+
+} // namespace gpuls::fortran

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analysis/fortran/rules/reporting/context.h"
+#include "analysis/fortran/sema/lookup.h"
+
+namespace gpuls::fortran {
+
+/// Adds to a finding on a name the candidate that is spelt most like it, if one is close, and the fix that takes it.
+void suggestSpelling(RuleContext& context, Diagnostic& finding, const Site& site, Name written,
+                     llvm::function_ref<void(NameVisitor, NameFilter)> candidates);
+
+} // namespace gpuls::fortran

@@ -1,0 +1,184 @@
+#include "analysis/fortran/rules/language/families.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace gpuls::fortran {
+namespace {
+
+constexpr Rule syntaxError{"syntax-error", Severity::Error};
+constexpr Rule nestedTooDeeply{"nested-too-deeply", Severity::Note};
+constexpr Rule mismatchedEnd{"mismatched-end", Severity::Error};
+constexpr Rule missingEnd{"missing-end", Severity::Error};
+constexpr Rule misplacedStatement{"misplaced-statement", Severity::Error};
+constexpr Rule duplicateAttribute{"duplicate-attribute", Severity::Error};
+constexpr Rule inactiveCudaCode{"inactive-cuda-code", Severity::Note};
+
+Site wholeStatement(const ParsedFile& file, StatementIndex index) {
+  return {index, {0, static_cast<uint32_t>(file.source->statements[index].text.size())}};
+}
+
+Construct constructOf(const Statement& opener) {
+  return opener.kind == StatementKind::ModuleProcedure ? Construct::SeparateProcedure : opener.opens;
+}
+
+/// `end do outer`, in the opener's letter case.
+std::string endFor(const RuleContext& context, StatementIndex index) {
+  const Statement& opener = *context.file.statements[index];
+  const StatementEditor editor = context.editor(index);
+  const std::string words = editor.cased("end " + spellingOf(constructOf(opener)).str());
+  return opener.name && opener.opens != Construct::Structure ? words + " " + editor.written(opener.name.span) : words;
+}
+
+void reportMissingEnd(RuleContext& context, const NestingFault& fault) {
+  const ParsedFile& file = context.file;
+  const Statement& opener = *file.statements[fault.statement];
+  const auto* loop = opener.as<Executable>();
+  const Site site = wholeStatement(file, fault.statement);
+  if (loop && !loop->labels.empty()) {
+    context.report(missingEnd, site,
+                   "no statement with the label " + llvm::Twine(loop->labels.front()) + " ends this loop");
+    return;
+  }
+  const std::string end = endFor(context, fault.statement);
+  const SourceFile& source = file.textOf(file.locate(fault.statement).file);
+  const llvm::StringRef indent =
+      source.text(source.lineSpan(source.lineOf(file.locate(fault.statement).span.begin))).take_while(llvm::isSpace);
+  const std::string line = (indent + end + source.lineEnd()).str();
+  if (fault.other != noStatement) {
+    Diagnostic& finding = context.report(missingEnd, site, "this has no " + quoted(end))
+                              .note(file.locate(fault.other), "it is still open here");
+    // Where a construct should end is anyone's guess, but a unit ends before the next.
+    if (const Location next = context.editor(fault.other).wholeLines(); next.valid() && isUnit(constructOf(opener)))
+      finding.fix(Safety::Unsafe, "Insert " + quoted(end), {{{next.file, {next.span.begin, next.span.begin}}, line}});
+    return;
+  }
+  const SourceFile& main = file.mainFile();
+  const auto size = static_cast<uint32_t>(main.text().size());
+  const Location fileEnd{main.id(), {size, size}};
+  const std::string newLine = main.lineSpan(main.lineCount() - 1).empty() ? "" : main.lineEnd().str();
+  Diagnostic finding(missingEnd, fileEnd, "the file ends without " + quoted(end));
+  finding.note(file.locate(fault.statement), "this is still open")
+      .fix(Safety::Unsafe, "Insert " + quoted(end), {{fileEnd, newLine + line}});
+  context.add(std::move(finding));
+}
+
+void reportWrongEnd(RuleContext& context, const NestingFault& fault) {
+  const Site site = wholeStatement(context.file, fault.statement);
+  if (fault.other == noStatement)
+    return;
+  const Statement& opener = *context.file.statements[fault.other];
+  const auto& end = *context.file.statements[fault.statement]->as<End>();
+  const StatementEditor editor = context.editor(fault.statement);
+  const std::string right = endFor(context, fault.other);
+  const bool onlyName = fault.kind == NestingFault::Kind::WrongEndName;
+  const std::string name = opener.name ? context.editor(fault.other).written(opener.name.span) : "";
+  Edits edits = editor.replace(site.span, right);
+  if (onlyName)
+    edits = !end.name ? editor.insert(site.span.end, " " + name)
+                      : editor.replace(opener.name ? end.name.span : Span{end.keyword.end, site.span.end}, name);
+  context
+      .report(mismatchedEnd, onlyName && end.name ? Site{fault.statement, end.name.span} : site,
+              "expected " + quoted(right) + " here")
+      .note(context.file.locate(fault.other), "it closes this")
+      .fix(onlyName || isUnit(constructOf(opener)) ? Safety::Safe : Safety::Unsafe, "Change to " + quoted(right),
+           std::move(edits));
+}
+
+void reportNesting(RuleContext& context, const NestingFault& fault) {
+  using Kind = NestingFault::Kind;
+  const Site site = wholeStatement(context.file, fault.statement);
+  switch (fault.kind) {
+  case Kind::MissingEnd: return reportMissingEnd(context, fault);
+  case Kind::WrongEndKind:
+  case Kind::WrongEndName: return reportWrongEnd(context, fault);
+  case Kind::Stray:
+    if (context.file.statements[fault.statement]->kind == StatementKind::End)
+      context.report(mismatchedEnd, site, "nothing is open that " + context.quoted(site) + " could close");
+    else
+      context.report(misplacedStatement, site, "this statement is outside the construct that it belongs to");
+    return;
+  case Kind::DeclarationAfterExecutable:
+    context.report(misplacedStatement, site, "a declaration cannot follow an executable statement");
+    return;
+  case Kind::ExecutableOutsideProcedure:
+    context.report(misplacedStatement, site, "an executable statement must stand in a procedure or a program");
+    return;
+  case Kind::StatementAfterContains:
+    context.report(misplacedStatement, site, "only procedures can follow CONTAINS");
+    return;
+  case Kind::MissingContains:
+    context.report(misplacedStatement, site, "a module's procedures must follow CONTAINS")
+        .fix(Safety::Unsafe, "Insert CONTAINS",
+             context.editor(fault.statement).insertBefore({context.editor(fault.statement).cased("contains")}));
+    return;
+  case Kind::TooDeep:
+    context.report(nestedTooDeeply, site,
+                   "constructs are nested more than " + llvm::Twine(Nesting::maxDepth) +
+                       " deep; the rest of the file is not checked");
+    return;
+  }
+}
+
+void checkRepeatedAttributes(RuleContext& context, StatementIndex index, const Declaration& declaration) {
+  const StatementEditor editor = context.editor(index);
+  for (const auto [position, spec] : llvm::enumerate(declaration.attributes)) {
+    const auto same = [&spec = spec](const AttributeSpec& other) { return other.attribute == spec.attribute; };
+    const auto earlier = declaration.attributes.take_front(position);
+    const auto* first = llvm::find_if(earlier, same);
+    if (first == earlier.end() || isCudaDataAttribute(spec.attribute))
+      continue;
+    const bool identical = llvm::StringRef(editor.written(first->span)).equals_insensitive(editor.written(spec.span));
+    context.report(duplicateAttribute, {index, spec.span}, quoted(spellingOf(spec.attribute)) + " is given twice")
+        .fix(identical ? Safety::Safe : Safety::Unsafe, "Remove the repeat", editor.removeItem(spec.span));
+  }
+}
+
+void checkInactiveCuda(RuleContext& context) {
+  const InactiveBranch* branch = context.file.inactiveCuda.firstBranch;
+  const auto hasAttribute = [](const Statement* statement) {
+    return statement->usesCuda && (statement->as<Declaration>() || statement->as<ProcedureHeader>());
+  };
+  if (!branch || context.file.statements.empty() || llvm::any_of(context.file.statements, hasAttribute))
+    return;
+  Diagnostic finding(inactiveCudaCode, branch->directive,
+                     "this file's CUDA attributes are inactive because " + quoted(branch->enablingMacro) +
+                         " is not defined, so the CUDA rules are silent on what they declare");
+  finding.missingDefine = branch->enablingMacro.str();
+  context.add(std::move(finding));
+}
+
+void checkNeededBranch(RuleContext& context) {
+  const InactiveBranch* branch = context.file.neededBranch;
+  if (!branch)
+    return;
+  Diagnostic finding(macroNotDefined, branch->directive,
+                     "the code needs a macro or a line that only an inactive branch such as this one has, so little of "
+                     "the file is checked; give the macros of your build in the settings");
+  finding.missingDefine = branch->enablingMacro.str();
+  context.add(std::move(finding));
+}
+
+} // namespace
+
+void checkSyntax(RuleContext& context) {
+  const ParsedFile& file = context.file;
+  for (const Diagnostic& finding : file.source->diagnostics)
+    context.add(finding);
+  bool macrosKnown = !file.lacksMacros && !context.analysis.lacksContext;
+  for (const auto [index, statement] : llvm::enumerate(file.statements)) {
+    const SourceStatement& source = file.source->statements[index];
+    macrosKnown &= !source.mayUseUnknownMacros;
+    if (const SyntaxError* error = statement->error; error && !source.damaged && macrosKnown)
+      context.report(error->tooDeep ? nestedTooDeeply : syntaxError, {static_cast<StatementIndex>(index), error->span},
+                     error->message);
+    else if (const auto* declaration = statement->as<Declaration>())
+      checkRepeatedAttributes(context, index, *declaration);
+  }
+  for (const NestingFault& fault : file.nesting.faults)
+    if (macrosKnown || fault.kind == NestingFault::Kind::WrongEndName)
+      reportNesting(context, fault);
+  checkInactiveCuda(context);
+  checkNeededBranch(context);
+}
+
+} // namespace gpuls::fortran

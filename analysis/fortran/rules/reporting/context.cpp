@@ -1,0 +1,43 @@
+#include "analysis/fortran/rules/reporting/context.h"
+
+#include <ctime>
+
+namespace gpuls::fortran {
+namespace {
+
+std::chrono::nanoseconds threadTime() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+} // namespace
+
+Diagnostic& RuleContext::report(const Rule& rule, const Site& site, const llvm::Twine& message) {
+  if (!enabled(rule))
+    return dropped_ = {};
+  add({rule, file.locate(site.statement, site.span), message.str()}, site.statement);
+  return findings_.back();
+}
+
+void RuleContext::add(Diagnostic diagnostic, StatementIndex statement) {
+  if (findings_.empty())
+    deadline_ = threadTime() + timeLimit_;
+  else if (threadTime() >= deadline_)
+    throw OutOfTime();
+  if (statement != noStatement && file.source->statements[statement].extent.file == diagnostic.location.file)
+    diagnostic.statement = file.source->statements[statement].extent.span;
+  findings_.push_back(std::move(diagnostic));
+}
+
+std::string RuleContext::quoted(const Site& site) const {
+  return fortran::quoted(file.source->statements[site.statement].text.slice(site.span.begin, site.span.end));
+}
+
+llvm::StringRef wordFor(Memory memory) { return hasAttribute(memory) ? spellingOf(attributeOf(memory)) : "host"; }
+
+Diagnostic& noteDeclaration(Diagnostic& finding, const Symbol& symbol, const llvm::Twine& what) {
+  return symbol.isBuiltin() ? finding : finding.note(symbol.location, (quoted(symbol) + " " + what).str());
+}
+
+} // namespace gpuls::fortran

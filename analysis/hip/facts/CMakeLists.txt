@@ -1,0 +1,1 @@
+gpuls_layer(gpuls_hip_facts HEADERS clang gpuls_hip_parse)

@@ -1,0 +1,299 @@
+#include "analysis/hip/ide/completion.h"
+
+#include "analysis/hip/facts/syntax.h"
+#include "analysis/hip/ide/cursor_listener.h"
+#include "analysis/hip/ide/occurrences.h"
+#include "analysis/hip/ide/text_structure.h"
+
+#include <clang/Sema/Lookup.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace gpuls::hip {
+namespace {
+
+using Result = CodeCompletionResult;
+using Context = CodeCompletionContext;
+
+constexpr size_t mostItems = 150;
+/// From this many letters on, a word also finds reserved names, and names that have it in the middle.
+constexpr size_t tellingLetters = 3;
+
+enum class Side : uint8_t { Host, Device, Either };
+/// How well a pass knows the cursor's place.
+enum class Fit : uint8_t { None, Skipped, OtherSide, Right };
+enum Rank : uint8_t { Near, Users, Keyword, Library, Reserved, RankCount };
+
+/// What has been typed.
+struct Typed {
+  llvm::StringRef before;
+  llvm::StringRef word;
+  llvm::StringRef after;
+
+  bool matches(llvm::StringRef name) const {
+    if (word.empty())
+      return true;
+    if (word.size() >= tellingLetters && name.contains_insensitive(word))
+      return true;
+    if (name.empty() || llvm::toLower(name.front()) != llvm::toLower(word.front()))
+      return false;
+    llvm::StringRef rest = word;
+    for (const char letter : name)
+      rest.consume_front_insensitive({&letter, 1});
+    return rest.empty();
+  }
+
+  /// Loading all of the preamble's names takes Clang several times as long as the rest. A plain word needs few of them.
+  bool needsAllNames() const {
+    return word.empty() || before.rtrim().ends_with("::") ||
+           before.substr(before.find_last_of("\r\n") + 1).ltrim().starts_with("#");
+  }
+};
+
+bool isThreadBuiltin(llvm::StringRef name) {
+  return llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize", "__syncthreads"}, name);
+}
+
+Side sideOf(const Sema& sema) {
+  const FunctionDecl* function = sema.getCurFunctionDecl(/*AllowLambda=*/true);
+  if (function && isLambda(*function) && mayRunOnHost(*function) && mayRunOnDevice(*function)) {
+    // A lambda of host code may be handed to a kernel.
+    const FunctionDecl* outer = sema.getCurFunctionDecl();
+    return outer && !mayRunOnHost(*outer) ? Side::Device : Side::Either;
+  }
+  if (!function || (mayRunOnHost(*function) && mayRunOnDevice(*function)))
+    return Side::Either;
+  return mayRunOnHost(*function) ? Side::Host : Side::Device;
+}
+
+bool isOfUse(const NamedDecl& declaration, Side side) {
+  if (side == Side::Either)
+    return true;
+  if (const FunctionDecl* function = declaration.getAsFunction())
+    return side == Side::Host ? mayRunOnHost(*function) || isKernel(*function)
+                              : mayRunOnDevice(*function) && !isKernel(*function);
+  const auto* variable = dyn_cast<VarDecl>(&declaration);
+  if (!variable || variable->isLocalVarDeclOrParm())
+    return true;
+  if (side == Side::Host)
+    return spaceOf(*variable) != Space::Shared && !(isFromLibrary(*variable) && isThreadBuiltin(variable->getName()));
+  return spaceOf(*variable) != Space::Host || variable->getType().isConstant(variable->getASTContext());
+}
+
+bool takesValues(Context::Kind kind) {
+  return llvm::is_contained({Context::CCC_Statement, Context::CCC_Expression, Context::CCC_ParenthesizedExpression,
+                             Context::CCC_Recovery, Context::CCC_Symbol, Context::CCC_SymbolOrNewName},
+                            kind);
+}
+
+bool takesTypes(Context::Kind kind) {
+  return takesValues(kind) || llvm::is_contained({Context::CCC_TopLevel, Context::CCC_ClassStructUnion,
+                                                  Context::CCC_Type, Context::CCC_ClassOrStructTag,
+                                                  Context::CCC_EnumTag, Context::CCC_UnionTag, Context::CCC_Namespace},
+                                                 kind);
+}
+
+std::string placeholder(unsigned number, llvm::StringRef text) {
+  std::string written = "${" + std::to_string(number) + ":";
+  for (const char c : text)
+    written += (llvm::StringRef("$}\\").contains(c) ? "\\" : "") + std::string(1, c);
+  return written + "}";
+}
+
+/// The name with its arguments to fill in, and a kernel's with its chevrons.
+std::string snippetOf(const CodeCompletionString& chunks, bool launches) {
+  std::string snippet;
+  unsigned number = 0;
+  for (const CodeCompletionString::Chunk& chunk : chunks) {
+    if (chunk.Kind == CodeCompletionString::CK_LeftParen && std::exchange(launches, false)) {
+      snippet += "<<<" + placeholder(number + 1, "grid") + ", " + placeholder(number + 2, "block") + ">>>";
+      number += 2;
+    }
+    if (chunk.Kind == CodeCompletionString::CK_Placeholder)
+      snippet += placeholder(++number, chunk.Text);
+    else if (chunk.Kind != CodeCompletionString::CK_Optional && chunk.Kind != CodeCompletionString::CK_Informative &&
+             chunk.Kind != CodeCompletionString::CK_ResultType)
+      snippet += chunk.Text;
+  }
+  return snippet;
+}
+
+std::string detailOf(const CodeCompletionString& chunks) {
+  std::string detail;
+  for (const CodeCompletionString::Chunk& chunk : chunks)
+    if (chunk.Kind == CodeCompletionString::CK_Optional)
+      detail += detailOf(*chunk.Optional);
+    else
+      detail += chunk.Text + std::string(chunk.Kind == CodeCompletionString::CK_ResultType ? " " : "");
+  return detail;
+}
+
+CodeCompleteOptions optionsFor(const Typed& typed) {
+  CodeCompleteOptions options;
+  options.IncludeMacros = true;
+  options.LoadExternal = typed.needsAllNames();
+  return options;
+}
+
+class NameListener : public CursorListener {
+public:
+  NameListener(const Typed& typed, Pass pass, Completions& found, Fit& fit)
+      : CursorListener(optionsFor(typed)), typed_(typed), pass_(pass), found_(found), fit_(fit) {}
+
+  void ProcessCodeCompleteResults(Sema& sema, Context context, Result* results, unsigned count) override {
+    if (fit_ != Fit::None)
+      return;
+    side_ = sideOf(sema);
+    fit_ = isSkipping(sema)                                      ? Fit::Skipped
+           : side_ == (pass_.device ? Side::Host : Side::Device) ? Fit::OtherSide
+                                                                 : Fit::Right;
+    for (const Result& result : llvm::ArrayRef(results, count))
+      add(result, sema);
+    if (!loadExternal() && takesTypes(context.getKind()))
+      addFromPreamble(sema, takesValues(context.getKind()));
+
+    auto best = candidates_.takeVector();
+    std::ranges::sort(best, {}, [&](const auto& entry) {
+      return std::tuple(entry.second.rank, !entry.first.starts_with(typed_.word), entry.first.size(), entry.first);
+    });
+    found_.incomplete = best.size() > mostItems || typed_.word.size() < tellingLetters;
+    for (auto& [name, candidate] : llvm::MutableArrayRef(best).take_front(mostItems))
+      found_.items.push_back(itemOf(name, candidate, sema, context));
+  }
+
+private:
+  /// A name, with all its overloads.
+  struct Candidate {
+    Result first;
+    uint8_t rank = 0;
+    llvm::SmallPtrSet<const Decl*, 1> overloads;
+  };
+
+  /// As Clang would have found them, had it loaded them all.
+  void addFromPreamble(Sema& sema, bool takesValues) {
+    IdentifierInfoLookup* preamble = sema.getPreprocessor().getIdentifierTable().getExternalIdentifierLookup();
+    const std::unique_ptr<IdentifierIterator> names(preamble ? preamble->getIdentifiers() : nullptr);
+    for (llvm::StringRef name; names && !(name = names->Next()).empty();) {
+      if (!typed_.matches(name))
+        continue;
+      IdentifierInfo* identifier = sema.getPreprocessor().getIdentifierInfo(name);
+      if (const MacroInfo* macro = sema.getPreprocessor().getMacroInfo(identifier))
+        add(Result(identifier, macro), sema);
+      LookupResult lookup(sema, identifier, SourceLocation(), Sema::LookupOrdinaryName);
+      lookup.suppressDiagnostics();
+      sema.LookupName(lookup, sema.getCurScope());
+      for (const NamedDecl* declaration : lookup)
+        if (takesValues || llvm::is_contained({EntityKind::Type, EntityKind::Module}, kindOf(*declaration)))
+          add(Result(declaration->getUnderlyingDecl(), CCP_Declaration), sema);
+    }
+  }
+
+  void add(const Result& result, Sema& sema) {
+    std::string storage;
+    const llvm::StringRef name = result.getOrderedName(storage);
+    const NamedDecl* declaration = result.Kind == Result::RK_Declaration ? result.Declaration : nullptr;
+    if (name.empty() || !typed_.matches(name) || result.Hidden || result.Availability >= CXAvailability_NotAvailable)
+      return;
+    if (declaration && (!declaration->getIdentifier() || !isOfUse(*declaration, side_)))
+      return;
+    if (const MacroInfo* macro = macroOf(result, sema); macro && macro->isUsedForHeaderGuard())
+      return;
+    // After a dot, Clang also offers the class's own name, as a qualifier.
+    if (const auto* record = dyn_cast_or_null<CXXRecordDecl>(declaration); record && record->isInjectedClassName())
+      return;
+    const uint8_t rank =
+        rankOf(result, name, sema) + (name.ltrim('_').starts_with_insensitive(typed_.word.ltrim('_')) ? 0 : RankCount);
+    Candidate& candidate = candidates_.try_emplace(name, Candidate{result, rank}).first->second;
+    if (rank < candidate.rank)
+      std::tie(candidate.first, candidate.rank) = std::tie(result, rank);
+    if (declaration)
+      candidate.overloads.insert(declaration->getCanonicalDecl());
+  }
+
+  static const MacroInfo* macroOf(const Result& result, const Sema& sema) {
+    return result.Kind == Result::RK_Macro ? sema.getPreprocessor().getMacroInfo(result.Macro) : nullptr;
+  }
+
+  static Rank rankOf(const Result& result, llvm::StringRef name, const Sema& sema) {
+    if (result.Kind == Result::RK_Keyword || result.Kind == Result::RK_Pattern)
+      return Keyword;
+    const MacroInfo* macro = macroOf(result, sema);
+    const SourceManager& sources = sema.getSourceManager();
+    const bool isLibrarys =
+        result.Kind == Result::RK_Declaration
+            ? isFromLibrary(*result.Declaration) || result.Declaration->isImplicit()
+            : !macro || macro->isBuiltinMacro() || sources.isInSystemHeader(macro->getDefinitionLoc());
+    if ((isLibrarys || macro) && name.starts_with("_") && !isThreadBuiltin(name))
+      return Reserved;
+    if (result.Kind == Result::RK_Declaration &&
+        !result.Declaration->getDeclContext()->getRedeclContext()->isFileContext())
+      return Near;
+    return !isLibrarys || isThreadBuiltin(name) ? Users : Library;
+  }
+
+  Completion itemOf(llvm::StringRef name, Candidate& candidate, Sema& sema, const Context& context) {
+    Result& result = candidate.first;
+    Completion item{.label = name.str(), .kind = EntityKind::Keyword, .rank = candidate.rank};
+    if (result.Kind == Result::RK_Keyword || result.Kind == Result::RK_Pattern)
+      return item;
+    const NamedDecl* declaration = result.Kind == Result::RK_Declaration ? result.Declaration : nullptr;
+    const CodeCompletionString& chunks = *result.CreateCodeCompletionString(
+        sema, context, getAllocator(), getCodeCompletionTUInfo(), /*IncludeBriefComments=*/false);
+    item.kind = declaration ? kindOf(*declaration) : EntityKind::Macro;
+    item.detail = detailOf(chunks);
+    item.documentation = commentOn(declaration, sema.getASTContext());
+    // In an expression a kernel is only named, as for `hipLaunchKernelGGL`.
+    const bool launches = item.kind == EntityKind::Kernel && startsStatement(context);
+    const bool isCalled = launches || item.kind == EntityKind::Function || item.kind == EntityKind::Method;
+    const llvm::StringRef next = typed_.after.ltrim(" \t");
+    if (isCalled && result.FunctionCanBeCall && !next.starts_with("(") && !next.starts_with("<"))
+      item.snippet = candidate.overloads.size() == 1 || launches ? snippetOf(chunks, launches) : item.label + "($0)";
+    if (isCalled && candidate.overloads.size() > 1)
+      item.detail += ", and " + std::to_string(candidate.overloads.size() - 1) + " more";
+    return item;
+  }
+
+  bool startsStatement(const Context& context) const {
+    if (!typed_.before.ends_with("::"))
+      return context.getKind() == Context::CCC_Statement;
+    // After a qualifier Clang no longer says where the name stands.
+    llvm::StringRef before = typed_.before;
+    while (!before.empty() && (before.back() == ':' || isAsciiIdentifierContinue(before.back())))
+      before = before.drop_back();
+    before = before.rtrim();
+    return side_ != Side::Either && !before.empty() && !llvm::StringRef("(,=&").contains(before.back());
+  }
+
+  Typed typed_;
+  Pass pass_;
+  Completions& found_;
+  Fit& fit_;
+  Side side_ = Side::Either;
+  llvm::MapVector<llvm::StringRef, Candidate> candidates_;
+};
+
+} // namespace
+
+Completions complete(ViewSearch tryViews, const backend::HipRequest& request, const SourceFile& focus,
+                     uint32_t offset) {
+  const Span word = wordBefore(focus, offset);
+  const Typed typed{focus.text().take_front(word.begin), focus.text(word),
+                    focus.text().drop_front(offset).drop_while([](char c) { return isAsciiIdentifierContinue(c); })};
+  const Span previous = typed.before.ends_with(".") ? wordBefore(focus, word.begin - 1) : word;
+  if (!previous.empty() && llvm::isDigit(focus.text(previous).front()))
+    return {};
+  Completions best;
+  Fit bestFit = Fit::None;
+  tryViews([&](View& view) {
+    Completions found{word};
+    Fit fit = Fit::None;
+    view.completeAt(request, focus, word.begin, std::make_unique<NameListener>(typed, view.pass(), found, fit));
+    if (fit > bestFit)
+      std::tie(best, bestFit) = std::tie(found, fit);
+    // Clang says nothing in a comment or a string, and no other pass would.
+    return fit == Fit::Right || fit == Fit::None;
+  });
+  return best;
+}
+
+} // namespace gpuls::hip

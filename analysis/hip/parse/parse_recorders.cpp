@@ -1,0 +1,287 @@
+#include "analysis/hip/parse/parse_recorders.h"
+
+#include "analysis/hip/parse/input_limits.h"
+
+#include <clang/Basic/DiagnosticAST.h>
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Lex/MacroInfo.h>
+#include <clang/Lex/PPCallbacks.h>
+#include <clang/Lex/Token.h>
+#include <llvm/Support/Path.h>
+
+namespace gpuls::hip {
+namespace {
+
+using clang::SourceLocation;
+using clang::SourceRange;
+using Level = clang::DiagnosticsEngine::Level;
+
+/// An overloaded name can have hundreds of candidates.
+constexpr size_t maxNotes = 8;
+
+ClangMessage::Kind kindOf(unsigned id) {
+  switch (id) {
+  case clang::diag::err_undeclared_var_use:
+  case clang::diag::err_undeclared_var_use_suggest:
+  case clang::diag::err_undeclared_use:
+  case clang::diag::err_undeclared_use_suggest:
+  case clang::diag::err_unknown_typename:
+  case clang::diag::err_unknown_typename_suggest:
+  case clang::diag::err_no_template:
+  case clang::diag::err_no_template_suggest:
+  case clang::diag::err_no_member:
+  case clang::diag::err_no_member_suggest: return ClangMessage::Kind::Undeclared;
+  case clang::diag::warn_unknown_attribute_ignored:
+  case clang::diag::warn_unknown_attribute_ignored_suggestion: return ClangMessage::Kind::UnknownAttribute;
+  case clang::diag::err_pp_file_not_found_angled_include_not_fatal:
+  case clang::diag::err_pp_file_not_found: return ClangMessage::Kind::MissingHeader;
+  default: return ClangMessage::Kind::Other;
+  }
+}
+
+class MessageRecorder : public clang::DiagnosticConsumer {
+public:
+  MessageRecorder(std::vector<ClangMessage>& messages, FileStore& files) : messages_(messages), files_(files) {}
+
+  void BeginSourceFile(const clang::LangOptions& language, const clang::Preprocessor* /*unused*/) override {
+    language_ = &language;
+  }
+  void EndSourceFile() override { language_ = nullptr; }
+
+  void HandleDiagnostic(Level level, const clang::Diagnostic& info) override {
+    llvm::SmallString<128> text;
+    info.FormatDiagnostic(text);
+    if (info.getID() == clang::diag::note_constexpr_step_limit_exceeded)
+      limitRunawayConstants(++runawayConstants_);
+    if (level == Level::Note) {
+      if (takesNotes_ && hasPlace(info))
+        addNote(info, text.str().str());
+      return;
+    }
+    takesNotes_ = level >= Level::Warning;
+    if (takesNotes_)
+      addMessage(level, info, text.str().str());
+  }
+
+private:
+  bool hasPlace(const clang::Diagnostic& info) const {
+    return language_ && info.hasSourceManager() && info.getLocation().isValid();
+  }
+  Places placesOf(const clang::Diagnostic& info) const { return {info.getSourceManager(), *language_, files_}; }
+
+  /// The highlighted range that holds the caret and begins on its line, or else the token there.
+  Location locationOf(const clang::Diagnostic& info) const {
+    const Places places = placesOf(info);
+    const Location caret = places.of(SourceRange(info.getLocation()));
+    for (const clang::CharSourceRange& range : info.getRanges())
+      if (const Location place = places.of(range); place.file == caret.file && place.span.contains(caret.span) &&
+                                                   places.lineOf(range.getBegin()) == places.lineOf(info.getLocation()))
+        return place;
+    return caret;
+  }
+
+  void addMessage(Level level, const clang::Diagnostic& info, const std::string& text) {
+    ClangMessage& message = messages_.emplace_back();
+    message.kind = kindOf(info.getID());
+    message.subject = llvm::StringRef(text).split('\'').second.split('\'').first;
+    message.fatal = level == Level::Fatal;
+    message.diagnostic = Diagnostic(clangRule, {}, text);
+    if (level == Level::Warning)
+      message.diagnostic.severity = Severity::Warning;
+    if (!hasPlace(info))
+      return;
+    message.angled = info.getID() == clang::diag::err_pp_file_not_found &&
+                     *info.getSourceManager().getCharacterData(info.getLocation()) == '<';
+    if (placesOf(info).isUsers(info.getLocation())) {
+      placeAt(message, info);
+      message.spelling =
+          placesOf(info).editable(SourceRange(info.getSourceManager().getSpellingLoc(info.getLocation())));
+      addFix(info, "");
+    } else {
+      placeAtInclude(message, info);
+    }
+  }
+
+  void placeAt(ClangMessage& message, const clang::Diagnostic& info) const {
+    message.diagnostic.location = locationOf(info);
+    message.line = placesOf(info).lineOf(info.getLocation());
+  }
+
+  void placeAtInclude(ClangMessage& message, const clang::Diagnostic& info) const {
+    const clang::SourceManager& sources = info.getSourceManager();
+    const Places places = placesOf(info);
+    SourceLocation place = sources.getFileLoc(info.getLocation());
+    message.systemHeader = sources.getFilename(place);
+    message.fromIncluding = true;
+    message.diagnostic.note(locationOf(info), "it arises here");
+    while (place.isValid() && !places.isUsers(place))
+      place = sources.getIncludeLoc(sources.getFileID(place));
+    message.diagnostic.location = places.of(SourceRange(place));
+  }
+
+  void addNote(const clang::Diagnostic& info, const std::string& text) {
+    ClangMessage& message = messages_.back();
+    if (message.fromIncluding && placesOf(info).isUsers(info.getLocation())) {
+      message.fromIncluding = false;
+      placeAt(message, info);
+    } else if (message.diagnostic.related.size() < maxNotes) {
+      message.diagnostic.note(locationOf(info), text);
+    }
+    addFix(info, text);
+  }
+
+  void addFix(const clang::Diagnostic& info, std::string title) {
+    std::vector<TextEdit> edits;
+    for (const clang::FixItHint& hint : info.getFixItHints()) {
+      const Location place = placesOf(info).editable(hint.RemoveRange);
+      if (!place.valid() || hint.InsertFromRange.isValid())
+        return;
+      edits.push_back({place, hint.CodeToInsert});
+    }
+    if (edits.empty())
+      return;
+    if (title.empty())
+      title = titleOf(edits);
+    title[0] = llvm::toUpper(title[0]);
+    // Even a fix-it that Clang itself goes on with is a guess, such as the nearest name.
+    messages_.back().diagnostic.fix(Safety::Unsafe, std::move(title), std::move(edits));
+  }
+
+  static std::string titleOf(llvm::ArrayRef<TextEdit> edits) {
+    if (edits.size() > 1)
+      return "Apply Clang's suggestion";
+    if (edits[0].text.empty())
+      return "Remove it";
+    return (edits[0].location.span.empty() ? "Insert '" : "Change to '") + edits[0].text + "'";
+  }
+
+  std::vector<ClangMessage>& messages_;
+  FileStore& files_;
+  const clang::LangOptions* language_ = nullptr;
+  bool takesNotes_ = false;
+  unsigned runawayConstants_ = 0;
+};
+
+class ConditionalRecorder : public clang::PPCallbacks {
+public:
+  ConditionalRecorder(std::vector<ConditionalChain>& chains, const Places& places) : chains_(chains), places_(places) {}
+
+  void If(SourceLocation at, SourceRange /*condition*/, ConditionValueKind value) override {
+    open(at, value == CVK_True);
+  }
+  void Ifdef(SourceLocation at, const clang::Token& /*name*/, const clang::MacroDefinition& macro) override {
+    open(at, static_cast<bool>(macro));
+  }
+  void Ifndef(SourceLocation at, const clang::Token& /*name*/, const clang::MacroDefinition& macro) override {
+    open(at, !macro);
+  }
+  void Elif(SourceLocation at, SourceRange /*condition*/, ConditionValueKind value, SourceLocation head) override {
+    if (ConditionalChain* chain = endBranch(head, at))
+      addBranch(*chain, at, value == CVK_True);
+  }
+  void Else(SourceLocation at, SourceLocation head) override {
+    if (ConditionalChain* chain = endBranch(head, at))
+      addBranch(*chain, at, llvm::none_of(chain->branches, std::mem_fn(&ConditionalChain::Branch::taken)));
+  }
+  void Endif(SourceLocation at, SourceLocation head) override {
+    ConditionalChain* chain = endBranch(head, at);
+    if (!chain)
+      return;
+    if (llvm::any_of(chain->branches, [](const auto& branch) { return testsLegacyMacro(branch.directiveText); }))
+      chains_.push_back(std::move(*chain));
+    open_.erase(head);
+  }
+
+private:
+  void open(SourceLocation at, bool taken) {
+    if (places_.isUsers(at))
+      addBranch(open_[at], at, taken);
+  }
+
+  void addBranch(ConditionalChain& chain, SourceLocation at, bool taken) const {
+    const llvm::StringRef text = places_.fileText(at);
+    Location directive = places_.of(SourceRange(at));
+    size_t end = text.find('\n', directive.span.begin);
+    while (end != llvm::StringRef::npos && text.take_front(end).rtrim().ends_with("\\"))
+      end = text.find('\n', end + 1);
+    const llvm::StringRef line = text.slice(directive.span.begin, end).split("//").first.split("/*").first.rtrim();
+    directive.span.end = directive.span.begin + line.size();
+    chain.branches.push_back({.directive = directive, .directiveText = line.str(), .taken = taken});
+  }
+
+  ConditionalChain* endBranch(SourceLocation head, SourceLocation next) {
+    const auto found = open_.find(head);
+    if (found == open_.end())
+      return nullptr;
+    ConditionalChain::Branch& last = found->second.branches.back();
+    const llvm::StringRef body =
+        places_.fileText(next).slice(last.directive.span.end, places_.of(SourceRange(next)).span.begin);
+    last.body = body.rsplit('#').first;
+    return &found->second;
+  }
+
+  std::vector<ConditionalChain>& chains_;
+  Places places_;
+  llvm::DenseMap<SourceLocation, ConditionalChain> open_;
+};
+
+class NameRecorder : public clang::PPCallbacks {
+public:
+  NameRecorder(ParseLog& log, const Places& places) : log_(log), sources_(places.sources()), places_(places) {}
+
+  void InclusionDirective(SourceLocation at, const clang::Token& /*keyword*/, llvm::StringRef name, bool /*angled*/,
+                          clang::CharSourceRange /*range*/, clang::OptionalFileEntryRef /*file*/,
+                          llvm::StringRef /*folder*/, llvm::StringRef /*relative*/, const clang::Module* /*module*/,
+                          bool /*imported*/, clang::SrcMgr::CharacteristicKind /*kind*/) override {
+    if (!sources_.isInSystemHeader(at))
+      log_.includedNames.insert(llvm::sys::path::filename(name).str());
+  }
+  void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
+    add(name, directive->getMacroInfo());
+  }
+  void MacroUndefined(const clang::Token& name, const clang::MacroDefinition& macro,
+                      const clang::MacroDirective* /*directive*/) override {
+    add(name, macro.getMacroInfo());
+  }
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro, SourceRange /*range*/,
+                    const clang::MacroArgs* /*arguments*/) override {
+    add(name, macro.getMacroInfo());
+  }
+  void Defined(const clang::Token& name, const clang::MacroDefinition& macro, SourceRange /*range*/) override {
+    add(name, macro.getMacroInfo());
+  }
+  void Ifdef(SourceLocation /*at*/, const clang::Token& name, const clang::MacroDefinition& macro) override {
+    add(name, macro.getMacroInfo());
+  }
+  void Ifndef(SourceLocation /*at*/, const clang::Token& name, const clang::MacroDefinition& macro) override {
+    add(name, macro.getMacroInfo());
+  }
+
+private:
+  void add(const clang::Token& name, const clang::MacroInfo* macro) {
+    const SourceLocation written = sources_.getSpellingLoc(name.getLocation());
+    if (macro && !macro->isBuiltinMacro() && places_.isUsers(written))
+      log_.macros.insert({places_.of(SourceRange(written)), places_.of(SourceRange(macro->getDefinitionLoc())),
+                          name.getIdentifierInfo()->getName().str(),
+                          sources_.isInSystemHeader(macro->getDefinitionLoc())});
+  }
+
+  ParseLog& log_;
+  const clang::SourceManager& sources_;
+  Places places_;
+};
+
+} // namespace
+
+std::unique_ptr<clang::DiagnosticConsumer> recordMessages(std::vector<ClangMessage>& messages, FileStore& files) {
+  return std::make_unique<MessageRecorder>(messages, files);
+}
+
+std::unique_ptr<clang::PPCallbacks> recordDirectives(ParseLog& log, const Places& places) {
+  return std::make_unique<clang::PPChainedCallbacks>(std::make_unique<ConditionalRecorder>(log.conditionals, places),
+                                                     std::make_unique<NameRecorder>(log, places));
+}
+
+} // namespace gpuls::hip

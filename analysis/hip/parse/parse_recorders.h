@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/hip/parse/tree.h"
+
+namespace clang {
+class DiagnosticConsumer;
+class PPCallbacks;
+} // namespace clang
+
+namespace gpuls::hip {
+
+constexpr Rule clangRule{"clang", Severity::Error};
+
+/// Appends Clang's errors and warnings, with their notes and fix-its, to `messages`.
+std::unique_ptr<clang::DiagnosticConsumer> recordMessages(std::vector<ClangMessage>& messages, FileStore& files);
+
+inline bool testsLegacyMacro(llvm::StringRef directive) {
+  return directive.contains("__CUDA_ARCH__") || directive.contains("__HIP_PLATFORM_HCC__");
+}
+
+/// Logs the includes, the macros, and the chains that test a legacy macro.
+std::unique_ptr<clang::PPCallbacks> recordDirectives(ParseLog& log, const Places& places);
+
+} // namespace gpuls::hip

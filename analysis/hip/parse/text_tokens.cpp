@@ -1,0 +1,42 @@
+#include "analysis/hip/parse/text_tokens.h"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
+
+namespace gpuls::hip {
+namespace {
+
+using namespace clang;
+
+void add(const Token& token, Preprocessor& preprocessor, llvm::StringSet<>& tokens) {
+  if (const char* punctuator = tok::getPunctuatorSpelling(token.getKind()))
+    tokens.insert(punctuator);
+  if (!token.isOneOf(tok::raw_identifier, tok::identifier))
+    return;
+  const IdentifierInfo* name =
+      token.is(tok::identifier) ? token.getIdentifierInfo() : preprocessor.getIdentifierInfo(token.getRawIdentifier());
+  if (!tokens.insert(name->getName()).second)
+    return;
+  if (const MacroInfo* macro = preprocessor.getMacroInfo(name))
+    for (const Token& part : macro->tokens())
+      add(part, preprocessor, tokens);
+}
+
+} // namespace
+
+llvm::StringSet<> tokensOf(const std::string& code, const Tree& tree) {
+  Preprocessor& preprocessor = tree.compiler().getPreprocessor();
+  Lexer lexer(SourceLocation(), preprocessor.getLangOpts(), code.data(), code.data(), code.data() + code.size());
+  llvm::StringSet<> tokens;
+  bool inDirective = false;
+  Token token;
+  for (lexer.LexFromRawLexer(token); token.isNot(tok::eof); lexer.LexFromRawLexer(token)) {
+    if (token.isAtStartOfLine())
+      inDirective = token.is(tok::hash);
+    if (!inDirective)
+      add(token, preprocessor, tokens);
+  }
+  return tokens;
+}
+
+} // namespace gpuls::hip

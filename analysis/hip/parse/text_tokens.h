@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analysis/hip/parse/tree.h"
+
+#include <llvm/ADT/StringSet.h>
+
+namespace gpuls::hip {
+
+/// The names and punctuators in code that Clang may have skipped, and in the macros that it uses. Comments, literals
+/// and directives are left out.
+llvm::StringSet<> tokensOf(const std::string& code, const Tree& tree);
+
+} // namespace gpuls::hip

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "analysis/base/diagnostic.h"
+#include "analysis/base/file_store.h"
+#include "analysis/project/files/language.h"
+#include "analysis/project/files/path_pattern.h"
+#include "analysis/project/settings/settings_layer.h"
+
+namespace gpuls {
+
+/// The top level of a settings file, or one of its overrides.
+struct SettingsSection {
+  /// Empty for every file.
+  std::vector<PathPattern> files;
+  std::vector<PathPattern> exclude;
+  /// Absolute; empty if not set.
+  std::string buildDir;
+  /// `flags`, as each language's compiler would take them.
+  SettingsLayer fortranFlags;
+  SettingsLayer hipFlags;
+  SettingsLayer keys;
+
+  bool covers(llvm::StringRef path) const { return files.empty() || matchesAny(files, path); }
+  void applyTo(FileSettings& settings, Language language) const;
+};
+
+/// From the weakest section to the strongest.
+using Settings = std::vector<SettingsSection>;
+
+inline constexpr llvm::StringLiteral settingsFileName = ".gpuls.json";
+
+/// The keys that the top level and an override have in common.
+inline constexpr llvm::StringRef settingsKeys[] = {"targets", "defines",    "ignore",   "includeDirs",
+                                                   "exclude", "flags",      "pedantic", "cuda",
+                                                   "compile", "allTargets", "memory",   "buildDir"};
+
+/// Reads `.gpuls.json`, or editor settings of that form, with paths relative to `folder`. Null if it has a mistake.
+std::optional<Settings> readSettings(const SourceFile& file, llvm::StringRef folder, FileStore& files,
+                                     std::vector<Diagnostic>& problems);
+
+/// The edit that adds a macro to `defines`, leaving the rest as it is. An empty file gets all that it needs.
+/// Null if the file is broken.
+std::optional<TextEdit> addDefine(const SourceFile& file, llvm::StringRef macro);
+
+} // namespace gpuls

@@ -1,0 +1,1 @@
+gpuls_layer(gpuls_engine_bridge gpuls_engine gpuls_bridge)

@@ -1,0 +1,174 @@
+#include "server/engine/fortran/kernel_jobs.h"
+
+#include "analysis/fortran/flow/gpu_model.h"
+#include "analysis/fortran/rules/check.h"
+#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/slice/patched_project.h"
+#include "analysis/gpu/figure_rules.h"
+#include "analysis/gpu/occupancy.h"
+#include "server/engine/fortran/kernel_service.h"
+
+#include <llvm/Support/Path.h>
+
+namespace gpuls {
+namespace {
+
+using namespace fortran;
+
+/// A kernel with a common name may be mentioned all over a project.
+constexpr size_t mostLaunchingFiles = 32;
+
+std::vector<gpu::Variable> constantData(const Scope& module) {
+  std::vector<gpu::Variable> variables;
+  for (const Symbol* symbol : module.declared)
+    if (const auto bytes = symbol->memory == Memory::Constant ? byteSize(*symbol) : std::nullopt)
+      variables.push_back({symbol->spelling.str(), symbol->location, static_cast<uint64_t>(*bytes)});
+  return variables;
+}
+
+unsigned operandOr0(ValueList operands, size_t index) {
+  const int64_t value = index < operands.size() ? operands[index]->unwrapped().integer().value_or(0) : 0;
+  return value > 0 && value <= gpu::maxBlockThreads ? value : 0;
+}
+
+bool liesIn(const Location& place, const StatementRange& range) {
+  const llvm::ArrayRef<SourceStatement> statements = range.analysis->syntax->source->statements;
+  return llvm::any_of(statements.slice(range.begin, range.end - range.begin), [&](const SourceStatement& statement) {
+    return statement.extent.file == place.file && statement.extent.span.contains(place.span);
+  });
+}
+
+class JobBuilder {
+public:
+  JobBuilder(Workspace& workspace, const FileAnalysisPtr& analysis, const std::vector<Diagnostic>& findings)
+      : workspace_(workspace), analysis_(*analysis), bodies_(workspace, analysis),
+        findings_{{analysis.get(), findings}} {
+    jobs_.targets = gpu::selectTargets(analysis_.settings.targets, gpu::Vendor::Nvidia, analysis_.settings.allTargets);
+  }
+
+  KernelJobs build() {
+    for (const Body& body : analysis_.bodies)
+      if (const Scope& scope = *body.scope; scope.isModule())
+        llvm::append_range(jobs_.findings, gpu::checkConstantMemory("module '" + scope.symbol->spelling.str() + "'",
+                                                                    constantData(scope), jobs_.targets));
+    for (const KernelSite& site : findKernels(analysis_))
+      jobs_.kernels.push_back(jobFor(site));
+    llvm::append_range(jobs_.analyses, llvm::make_second_range(bodies_.analyses()));
+    retryWithoutWhatIsMissing();
+    return std::move(jobs_);
+  }
+
+private:
+  void retryWithoutWhatIsMissing() {
+    std::optional<PatchedProject> patched;
+    for (auto [index, job] : llvm::enumerate(jobs_.kernels)) {
+      if (job.slice.obstacle.empty() || !llvm::is_contained(job.faults, ""))
+        continue;
+      if (!patched)
+        patched.emplace(analysis_);
+      if (std::optional<Slice> slice = patched->slice(index)) {
+        job.slice = std::move(*slice);
+        job.traits.constantSymbols = job.slice.constantSymbols;
+      }
+    }
+    if (patched)
+      llvm::append_range(jobs_.analyses, patched->analyses());
+  }
+
+  KernelJob jobFor(const KernelSite& site) {
+    KernelJob job{.slice = sliceKernel(site, bodies_)};
+    site.loop ? describeLoop(site, job) : describeProcedure(site, job);
+    job.traits.constantSymbols = job.slice.constantSymbols;
+    const StatementRange& own = job.slice.code.front();
+    job.extent = job.kernel.location;
+    if (const Location last = analysis_.syntax->locate(own.end - 1); last.file == job.extent.file)
+      job.extent.span.end = last.span.end;
+
+    std::vector<Diagnostic> oversized;
+    if (!site.loop)
+      oversized =
+          gpu::checkParameterBytes(job.kernel, job.slice.parameterBytes - job.slice.descriptorBytes, jobs_.targets);
+    llvm::append_range(jobs_.findings, oversized);
+    llvm::append_range(findings_[&analysis_], oversized);
+    for (const gpu::Target* target : jobs_.targets)
+      job.faults.push_back(faultIn(job.slice.code, *target));
+    return job;
+  }
+
+  void describeLoop(const KernelSite& site, KernelJob& job) {
+    const llvm::StringRef owner = site.body->scope->symbol->spelling;
+    job.kernel = {.name = owner.empty() ? "main" : owner.str(),
+                  .kind = gpu::KernelKind::Loop,
+                  .location = analysis_.syntax->source->statements[site.loop->index].extent};
+    job.launches = {launchOf(analysis_, *site.loop)};
+    if (const int64_t threads = job.launches.front().block.count().value_or(0); threads <= gpu::maxBlockThreads)
+      job.traits.maxThreads = threads > 0 ? threads : gpu::usualLoopBlock;
+  }
+
+  void describeProcedure(const KernelSite& site, KernelJob& job) {
+    const Symbol& symbol = *site.body->scope->symbol;
+    job.kernel = describeKernel(symbol, analysis_);
+    job.traits.maxThreads = operandOr0(symbol.launchBounds, 0);
+    job.traits.minBlocks = operandOr0(symbol.launchBounds, 1);
+
+    addLaunches(analysis_, symbol, job.launches);
+    // Only then is the project searched: a file that stands alone should cost no search.
+    if (!job.launches.empty())
+      return;
+    const std::vector<FileId> files = workspace_.filesMentioning(symbol.name.str());
+    for (const FileId file : llvm::ArrayRef(files).take_front(mostLaunchingFiles))
+      if (const FileAnalysis* other = file == analysis_.file ? nullptr : bodies_.analysisOf(file))
+        addLaunches(*other, symbol, job.launches);
+  }
+
+  void addLaunches(const FileAnalysis& analysis, const Symbol& kernel, std::vector<gpu::Launch>& launches) {
+    for (const Body& body : analysis.bodies)
+      for (const Action* action : body.all) {
+        const Symbol* launched = launchedKernel(*action);
+        const auto definition = launched && launched->name == kernel.name ? bodies_.find(*launched) : std::nullopt;
+        if (definition && definition->body->scope->symbol->location == kernel.location)
+          launches.push_back(launchOf(analysis, *action));
+      }
+  }
+
+  gpu::Launch launchOf(const FileAnalysis& analysis, const Action& launch) {
+    return describeLaunch(*analysis.syntax, launch, knownValues_.try_emplace(&analysis, analysis).first->second);
+  }
+
+  std::string faultIn(llvm::ArrayRef<StatementRange> code, const gpu::Target& target) {
+    for (const StatementRange& range : code) {
+      const auto [entry, isNew] = findings_.try_emplace(range.analysis);
+      if (isNew)
+        entry->second = check(*range.analysis);
+      for (const Diagnostic& finding : entry->second)
+        if (finding.severity == Severity::Error && liesIn(finding.location, range) &&
+            (finding.targets.empty() || llvm::is_contained(finding.targets, target.name)))
+          return placeText(*range.analysis, finding.location) + ": " + finding.message;
+    }
+    return "";
+  }
+
+  Workspace& workspace_;
+  const FileAnalysis& analysis_;
+  BodyFinder bodies_;
+  std::map<const FileAnalysis*, std::vector<Diagnostic>> findings_;
+  std::map<const FileAnalysis*, Definitions> knownValues_;
+  KernelJobs jobs_;
+};
+
+} // namespace
+
+std::string placeText(const FileAnalysis& analysis, Location location) {
+  const SourceFile& file = analysis.syntax->textOf(location.file);
+  return (llvm::sys::path::filename(file.path()) + ":" + llvm::Twine(file.lineOf(location.span.begin) + 1)).str();
+}
+
+std::shared_ptr<const KernelJobs> FortranKernelService::prepare(Workspace& workspace, const FileAnalysisPtr& analysis,
+                                                                const std::vector<Diagnostic>& findings) {
+  if (!analysis->syntax->cuda)
+    return nullptr;
+  KernelJobs jobs = JobBuilder(workspace, analysis, findings).build();
+  return jobs.kernels.empty() && jobs.findings.empty() ? nullptr : std::make_shared<const KernelJobs>(std::move(jobs));
+}
+
+} // namespace gpuls

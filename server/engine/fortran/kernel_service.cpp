@@ -1,0 +1,173 @@
+#include "server/engine/fortran/kernel_service.h"
+
+#include "analysis/gpu/figure_rules.h"
+#include "analysis/gpu/launch_rules.h"
+#include "server/engine/fortran/kernel_jobs.h"
+
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/Regex.h>
+#include <llvm/Support/ThreadPool.h>
+
+namespace gpuls {
+namespace {
+
+using backend::CompiledKernel;
+using backend::Outcome;
+
+/// ` (a.cuf:12)` for a line of the slice that stands for a statement.
+std::string placeOfLine(const fortran::Slice& slice, uint32_t line) {
+  if (line >= slice.origins.size() || !slice.origins[line].analysis)
+    return "";
+  const fortran::StatementRange& origin = slice.origins[line];
+  return " (" + placeText(*origin.analysis, origin.analysis->syntax->locate(origin.begin)) + ")";
+}
+
+std::string reasonFor(const CompiledKernel& result, const fortran::Slice& slice) {
+  if (!result.refusedLines.empty()) {
+    // The slice's names end in a number that the user never wrote.
+    const llvm::Regex numbered("_[0-9]+([^a-z0-9_])");
+    std::string reason = result.reason;
+    while (numbered.match(reason))
+      reason = numbered.sub("\\1", reason);
+    return reason + placeOfLine(slice, result.refusedLines.front());
+  }
+  if (result.undefined.empty())
+    return result.reason;
+  const backend::SymbolUse& use = result.undefined.front();
+  const std::string place = use.path.empty() ? "" : placeOfLine(slice, use.line);
+  const auto external = slice.externals.find(use.name);
+  if (external == slice.externals.end())
+    return "it needs " + use.name + ", which gpuls does not have for the GPU" + place;
+  if (use.name.starts_with("gpuls_"))
+    return "gpuls has no '" + external->second + "' for these arguments on this target" + place;
+  return "the project has no device code in Fortran for '" + external->second + "'" + place;
+}
+
+std::shared_ptr<const gpu::Assembly> inSourceTerms(gpu::Assembly assembly, const fortran::Slice& slice) {
+  std::erase_if(assembly.origins, [&](const gpu::Assembly::Origin& run) {
+    return run.sourceLine >= slice.origins.size() || !slice.origins[run.sourceLine].analysis;
+  });
+  for (gpu::Assembly::Origin& run : assembly.origins) {
+    const fortran::StatementRange& origin = slice.origins[run.sourceLine];
+    const Location statement = origin.analysis->syntax->source->statements[origin.begin].extent;
+    const SourceFile& file = origin.analysis->syntax->textOf(statement.file);
+    run.path = file.path();
+    run.sourceLine = file.lineOf(statement.span.begin);
+  }
+  return std::make_shared<const gpu::Assembly>(std::move(assembly));
+}
+
+void keepSliceIfAsked(const KernelJob& job) {
+  if (const std::optional<std::string> folder = llvm::sys::Process::GetEnv("GPULS_SLICE_DIR")) {
+    const std::string key = backend::ResultCache::keyOf(job.slice.text).substr(0, 8);
+    std::ignore =
+        llvm::sys::writeFileWithEncoding(*folder + "/" + job.kernel.name + "-" + key + ".f90", job.slice.text);
+  }
+}
+
+/// One kernel on all targets.
+class KernelRun {
+public:
+  KernelRun(const KernelJobs& jobs, const KernelJob& job) : jobs_(jobs), job_(job) {}
+
+  GpuFindings run(const Cancellation& cancellation) {
+    std::vector<const gpu::Target*> sound;
+    for (const auto [target, fault] : llvm::zip_equal(jobs_.targets, job_.faults)) {
+      found_.kernels.push_back({.name = job_.kernel.name,
+                                .kind = job_.kernel.kind,
+                                .location = job_.kernel.location,
+                                .target = target->name.str(),
+                                .status = fault.empty() ? gpu::KernelStatus::Skipped : gpu::KernelStatus::Failed,
+                                .reason = fault.empty() ? job_.slice.obstacle : fault,
+                                .standIn = true,
+                                .launchBound = job_.kernel.launchBound,
+                                .launches = job_.launches});
+      if (fault.empty() && job_.slice.obstacle.empty())
+        sound.push_back(target);
+    }
+    if (sound.empty())
+      return std::move(found_);
+    keepSliceIfAsked(job_);
+    std::vector<CompiledKernel> results = backend::KernelCompiler::shared().compile(
+        {job_.slice.text, job_.slice.symbol, job_.traits}, sound, cancellation);
+    for (auto [target, result] : llvm::zip_equal(sound, results))
+      take(std::move(result), *target, *std::ranges::find(found_.kernels, target->name, &gpu::KernelReport::target));
+    reportOverflows();
+    llvm::append_range(found_.diagnostics, gpu::checkFigures(job_.kernel, found_.kernels));
+    return std::move(found_);
+  }
+
+private:
+  struct Overflow {
+    uint64_t bytes = 0;
+    std::vector<const gpu::Target*> targets;
+  };
+
+  void take(CompiledKernel result, const gpu::Target& target, gpu::KernelReport& report) {
+    report.reason = reasonFor(result, job_.slice);
+    if (result.outcome == Outcome::Compiled) {
+      report.status = gpu::KernelStatus::Compiled;
+      report.resources = result.resources;
+      report.resources->parameterBytes = job_.slice.parameterBytes;
+      report.assembly = inSourceTerms(std::move(result.assembly), job_.slice);
+    } else if (result.outcome == Outcome::ToolMissing) {
+      found_.missingTools.push_back(result.reason);
+    } else if (job_.kernel.kind == gpu::KernelKind::Kernel &&
+               (result.outcome == Outcome::SharedOverflow || result.outcome == Outcome::ConstantOverflow)) {
+      report.status = gpu::KernelStatus::Failed;
+      report.reason = result.outcome == Outcome::SharedOverflow ? "too much shared memory" : "too much constant memory";
+      Overflow& overflow = result.outcome == Outcome::SharedOverflow ? shared_ : constant_;
+      overflow.bytes = result.resources.sharedBytes + result.resources.constantBytes;
+      overflow.targets.push_back(&target);
+    }
+  }
+
+  void reportOverflows() {
+    llvm::append_range(found_.diagnostics, gpu::checkCountedSharedMemory(job_.kernel, shared_.bytes, shared_.targets));
+    if (!llvm::is_contained(llvm::map_range(jobs_.findings, std::mem_fn(&Diagnostic::code)),
+                            gpu::constantMemoryLimit.code))
+      llvm::append_range(found_.diagnostics,
+                         gpu::checkConstantMemory("'" + job_.kernel.name + "'",
+                                                  gpu::Variable{"", job_.kernel.location, constant_.bytes},
+                                                  constant_.targets));
+  }
+
+  const KernelJobs& jobs_;
+  const KernelJob& job_;
+  GpuFindings found_;
+  Overflow shared_;
+  Overflow constant_;
+};
+
+} // namespace
+
+GpuFindings FortranKernelService::compile(const KernelJobs& jobs, const Cancellation& cancellation,
+                                          const KernelProgress& progress) {
+  std::vector<GpuFindings> results(jobs.kernels.size());
+  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(backend::KernelCompiler::shared().concurrency()));
+  for (const bool takesFocused : {true, false})
+    for (auto [job, result] : llvm::zip_equal(jobs.kernels, results))
+      if (takesFocused ==
+          (job.extent.file == progress.focus.file && job.extent.span.touches(progress.focus.span.begin)))
+        pool.async([&, job = &job, result = &result] {
+          if (cancellation.cancelled())
+            return;
+          *result = KernelRun(jobs, *job).run(cancellation);
+          if (progress.onKernel && !cancellation.cancelled())
+            progress.onKernel(result->kernels);
+        });
+  pool.wait();
+
+  GpuFindings all{.diagnostics = jobs.findings};
+  for (GpuFindings& result : results) {
+    llvm::move(result.diagnostics, std::back_inserter(all.diagnostics));
+    llvm::move(result.kernels, std::back_inserter(all.kernels));
+    for (std::string& sentence : result.missingTools)
+      if (!llvm::is_contained(all.missingTools, sentence))
+        all.missingTools.push_back(std::move(sentence));
+  }
+  return all;
+}
+
+} // namespace gpuls

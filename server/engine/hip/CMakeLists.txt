@@ -1,0 +1,1 @@
+gpuls_layer(gpuls_engine_hip gpuls_backend gpuls_project_files)

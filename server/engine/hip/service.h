@@ -1,0 +1,53 @@
+#pragma once
+
+#include "analysis/backend/hip_messages.h"
+#include "analysis/base/cancellation.h"
+#include "analysis/base/file_settings.h"
+#include "analysis/base/file_store.h"
+#include "analysis/gpu/gpu_findings.h"
+#include "server/engine/hip/neighbours.h"
+
+#include <llvm/Support/Error.h>
+
+namespace gpuls::backend {
+class KernelCompiler;
+}
+
+namespace gpuls {
+
+class HipReadings;
+
+/// Reads HIP files in `gpuls-worker`. Thread-safe; each call blocks until it is answered or cancelled.
+class HipService {
+public:
+  /// Without a compiler it takes the shared one, whose tools are looked for when they are first needed.
+  explicit HipService(FileStore& files, backend::KernelCompiler* compiler = nullptr);
+  ~HipService();
+
+  /// Both views' diagnostics. With `compile`, also those of compiling and linking, and the kernels' figures.
+  GpuFindings check(FileId file, const FileSettings& settings, bool compile, const Cancellation& cancellation);
+
+  /// How far to look for a symbol's places. Each step takes in the one before, and may read other files.
+  enum class Reach : uint8_t { Name, File, Definition, Uses };
+  /// The name at the offset. Empty if there is none, or it is cancelled; an error if the worker fails.
+  llvm::Expected<backend::HipSymbol> symbolAt(Location cursor, const FileSettings& settings, Reach reach,
+                                              const Cancellation& cancellation);
+
+  /// Empty if it is cancelled or the file cannot be read; an error if the worker fails.
+  llvm::Expected<backend::HipEditorAnswer> answer(backend::HipEditorQuery::Kind kind, Location cursor,
+                                                  const FileSettings& settings, const Cancellation& cancellation);
+
+  /// The file itself, or for a header the source file that it is read as a part of. It waits for no worker.
+  FileId sourceFor(FileId file, const FileSettings& settings, HipTest isHip);
+  /// `check` adds to them.
+  HipReadings& readings();
+
+  /// The file was closed: what is kept for it can go.
+  void forget(FileId file);
+
+private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+} // namespace gpuls
