@@ -30,12 +30,10 @@ WorkerPool::WorkerPool(Options options)
 
 WorkerReply WorkerPool::call(const Request& request, const Cancellation& cancellation) {
   std::unique_lock lock(mutex_);
-  Slot* slot = freeSlot(request.affinity);
-  for (; !slot; slot = freeSlot(request.affinity)) {
-    if (cancellation.cancelled())
-      return {Status::Cancelled, "cancelled"};
-    slotFreed_.wait_for(lock, std::chrono::milliseconds(10));
-  }
+  Slot* slot = nullptr;
+  if (!slotFreed_.wait(lock, cancellation.token(), [&] { return slot = freeSlot(request.affinity); }))
+    return {Status::Cancelled, "cancelled"};
+  assert(!slot->busy);
   slot->busy = slot->started = true;
   if (request.affinity != 0)
     ties_[request.affinity] = slot;

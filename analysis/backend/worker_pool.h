@@ -55,7 +55,7 @@ private:
 
   Options options_;
   std::mutex mutex_;
-  std::condition_variable slotFreed_;
+  std::condition_variable_any slotFreed_;
   std::vector<Slot> slots_;
   std::map<uint64_t, Slot*> ties_;
 };

@@ -1,6 +1,5 @@
 #include "analysis/backend/worker_process.h"
 
-#include "analysis/backend/frame.h"
 #include "analysis/backend/tool.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -9,10 +8,8 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-#include <array>
 #include <csignal>
 #include <fcntl.h>
-#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -22,7 +19,6 @@ namespace {
 
 using Status = WorkerReply::Status;
 
-constexpr int pollMilliseconds = 10;
 /// A worker ends itself sooner than this if a cancelled request does not stop.
 constexpr std::chrono::seconds settleLimit{10};
 /// What the dynamic loader exits with when a library is missing.
@@ -64,25 +60,23 @@ int spawn(int& pid, std::vector<std::string> arguments, int input, int output, c
 
 llvm::Expected<std::unique_ptr<WorkerProcess>> WorkerProcess::start(const std::string& program,
                                                                     unsigned memoryMegabytes) {
-  std::unique_ptr<WorkerProcess> worker(new WorkerProcess);
+  std::unique_ptr<WorkerProcess> worker;
+  try {
+    worker.reset(new WorkerProcess);
+  } catch (const std::runtime_error& error) {
+    return llvm::createStringError(program + " does not start: " + error.what());
+  }
   llvm::SmallString<128> scratch;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("gpuls", scratch))
     return llvm::createStringError("no temporary folder can be made (" + error.message() + "); check TMPDIR");
   worker->scratch_ = scratch.str();
 
-  std::array<int, 2> requests{-1, -1};
-  std::array<int, 2> replies{-1, -1};
-  int error = pipe2(requests.data(), O_CLOEXEC) == 0 && pipe2(replies.data(), O_CLOEXEC) == 0 ? 0 : errno;
-  worker->requestsReader_ = requests[0];
-  worker->requests_ = requests[1];
-  worker->replies_ = replies[0];
-  if (error == 0)
-    error = spawn(worker->pid_, {program, worker->scratch_, std::to_string(memoryMegabytes)}, requests[0], replies[1],
-                  logPath(worker->scratch_));
-  close(replies[1]);
+  FrameChannel& channel = worker->channel_;
+  const int error = spawn(worker->pid_, {program, worker->scratch_, std::to_string(memoryMegabytes)},
+                          channel.peerInput(), channel.peerOutput(), logPath(worker->scratch_));
+  channel.releasePeerOutput();
   if (error != 0)
     return llvm::createStringError(program + " does not start: " + std::generic_category().message(error));
-  fcntl(worker->requests_, F_SETFL, O_NONBLOCK);
   return worker;
 }
 
@@ -91,8 +85,6 @@ WorkerProcess::~WorkerProcess() {
     kill(-pid_, SIGKILL);
     llvm::sys::RetryAfterSignal(-1, waitpid, pid_, nullptr, 0);
   }
-  for (const int descriptor : {requests_, requestsReader_, replies_})
-    close(descriptor);
   if (!scratch_.empty())
     std::ignore = llvm::sys::fs::remove_directories(scratch_);
 }
@@ -101,56 +93,32 @@ WorkerReply WorkerProcess::call(llvm::StringRef method, llvm::StringRef payload,
                                 const Cancellation& cancellation) {
   if (cancellation.cancelled())
     return {Status::Cancelled, "cancelled"};
-  unsent_ += Frame::encode(method, payload);
+  assert(alive_ && !owesReply_ && "a cancelled request is settled before the next");
+  channel_.send(method, payload);
   owesReply_ = true;
   WorkerReply reply = exchange(timeLimit, cancellation);
-  if (reply.status == Status::Cancelled) {
-    unsent_ += Frame::encode(Frame::cancelTag, "");
-    transfer(0);
-  }
+  if (reply.status == Status::Cancelled)
+    channel_.send(Frame::cancelTag, "");
   return reply;
 }
 
 void WorkerProcess::settle(const Cancellation& cancellation) {
   if (owesReply_)
     exchange(settleLimit, cancellation);
-  else
-    transfer(0);
+  alive_ = alive_ && !channel_.isClosed();
 }
 
 WorkerReply WorkerProcess::exchange(std::chrono::seconds timeLimit, const Cancellation& cancellation) {
-  const auto deadline = std::chrono::steady_clock::now() + timeLimit;
-  while (true) {
-    if (std::optional<Frame> frame = Frame::take(received_)) {
-      owesReply_ = false;
-      return {frame->tag == Frame::resultTag ? Status::Done : Status::Failed, std::move(frame->payload)};
-    }
-    if (!alive_)
-      return obituary();
-    if (cancellation.cancelled())
-      return {Status::Cancelled, "cancelled"};
-    if (std::chrono::steady_clock::now() > deadline) {
-      alive_ = false;
-      return {Status::Failed, llvm::formatv("the compiler did not finish within {0} s", timeLimit.count())};
-    }
-    transfer(pollMilliseconds);
+  if (std::optional<Frame> frame = channel_.receive(std::chrono::steady_clock::now() + timeLimit, cancellation)) {
+    owesReply_ = false;
+    return {frame->tag == Frame::resultTag ? Status::Done : Status::Failed, std::move(frame->payload)};
   }
-}
-
-void WorkerProcess::transfer(int waitMilliseconds) {
-  std::array<pollfd, 2> watched{{{replies_, POLLIN, 0}, {unsent_.empty() ? -1 : requests_, POLLOUT, 0}}};
-  if (poll(watched.data(), watched.size(), waitMilliseconds) <= 0)
-    return;
-  if (watched[1].revents != 0)
-    unsent_.erase(0, std::max<ssize_t>(0, write(requests_, unsent_.data(), unsent_.size())));
-  if (watched[0].revents != 0) {
-    std::array<char, 65536> buffer;
-    const ssize_t count = llvm::sys::RetryAfterSignal(-1, read, replies_, buffer.data(), buffer.size());
-    if (count > 0)
-      received_.append(buffer.data(), count);
-    else
-      alive_ = false;
-  }
+  if (cancellation.cancelled())
+    return {Status::Cancelled, "cancelled"};
+  alive_ = false;
+  if (channel_.isClosed())
+    return obituary();
+  return {Status::Failed, llvm::formatv("the compiler did not finish within {0} s", timeLimit.count())};
 }
 
 WorkerReply WorkerProcess::obituary() const {

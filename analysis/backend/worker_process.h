@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/base/cancellation.h"
+#include "analysis/backend/frame_channel.h"
 
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
@@ -46,17 +46,11 @@ public:
 private:
   WorkerProcess() = default;
   WorkerReply exchange(std::chrono::seconds timeLimit, const Cancellation& cancellation);
-  void transfer(int waitMilliseconds);
   WorkerReply obituary() const;
 
   int pid_ = 0;
-  int requests_ = -1;
-  /// The worker's end of `requests_`. Holding it means that a write to a dead worker raises no SIGPIPE.
-  int requestsReader_ = -1;
-  int replies_ = -1;
+  FrameChannel channel_;
   std::string scratch_;
-  std::string unsent_;
-  std::string received_;
   bool owesReply_ = false;
   bool alive_ = true;
 };

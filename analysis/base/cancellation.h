@@ -1,18 +1,19 @@
 #pragma once
 
-#include <atomic>
-#include <memory>
+#include <stop_token>
 
 namespace gpuls {
 
 /// A flag that long work polls. Copies share the flag.
 class Cancellation {
 public:
-  void cancel() const { flag_->store(true, std::memory_order_relaxed); }
-  bool cancelled() const { return flag_->load(std::memory_order_relaxed); }
+  void cancel() const { source_.request_stop(); }
+  bool cancelled() const { return source_.stop_requested(); }
+  /// For work that waits, and so cannot poll.
+  std::stop_token token() const { return source_.get_token(); }
 
 private:
-  std::shared_ptr<std::atomic<bool>> flag_ = std::make_shared<std::atomic<bool>>(false);
+  mutable std::stop_source source_;
 };
 
 } // namespace gpuls

@@ -90,6 +90,20 @@ TEST_CASE("a cancelled call returns at once and keeps its worker; affinity picks
   CHECK(workerId(pool, 1) == first);
 }
 
+TEST_CASE("a call that waits for a free worker can be cancelled") {
+  WorkerPool pool({.workers = 1});
+  const ScratchFolder folder;
+  auto running = std::async(
+      [&] { return pool.call(shell("cd " + folder.path() + "; touch began; until [ -e go ]; do sleep 0.01; done")); });
+  waitForFile(folder.path("began"));
+  const Cancellation cancellation;
+  auto waiting = std::async(std::launch::async, [&] { return pool.call(shell("true"), cancellation); });
+  cancellation.cancel();
+  CHECK(waiting.get().status == Status::Cancelled);
+  folder.write("go", "");
+  CHECK(running.get().done());
+}
+
 TEST_CASE("a missing worker is told apart from a failed request") {
   WorkerPool pool({.program = "/no/such/gpuls-worker"});
   CHECK(pool.call(shell("true")).status == Status::Unavailable);
