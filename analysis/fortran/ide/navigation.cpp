@@ -26,7 +26,7 @@ Places includedFileAt(const Query& query) {
 /// For a call that nothing in reach explains: a USE is missing, or the project has several such externals.
 Places proceduresNamed(const Query& query, Name name) {
   Places places;
-  for (const FileId file : query.filesMentioning(name)) {
+  for (const FileId file : query.withOwnFile(query.workspace.filesWithHeader(name))) {
     const ParsedFilePtr tree = query.cancellation.cancelled() ? nullptr : query.workspace.syntaxOf(file);
     for (const ProjectSymbol& symbol : tree ? projectSymbols(*tree) : std::vector<ProjectSymbol>())
       if (symbol.kind >= EntityKind::Interface && symbol.kind <= EntityKind::Kernel &&

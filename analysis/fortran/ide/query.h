@@ -26,9 +26,10 @@ struct Query {
     }
   }
 
-  /// With the file of the question, which the project may not list.
-  std::vector<FileId> filesMentioning(Name name) const {
-    std::vector<FileId> files = workspace.filesMentioning(name.str());
+  std::vector<FileId> filesMentioning(Name name) const { return withOwnFile(workspace.filesMentioning(name.str())); }
+
+  /// The project may not list the file of the question.
+  std::vector<FileId> withOwnFile(std::vector<FileId> files) const {
     if (!llvm::is_contained(files, view.analysis.file))
       files.push_back(view.analysis.file);
     return files;

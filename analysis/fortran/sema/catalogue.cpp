@@ -130,8 +130,10 @@ void Catalogue::sketch(FileId file) {
 }
 
 void Catalogue::indexSketch(FileId file, const FileSketch& sketch) {
-  for (const Name name : sketch.headerNames)
-    candidates_[name].push_back(file);
+  for (const Name name : sketch.headerNames) {
+    headers_[name].files.push_back(file);
+    headers_[name].areRead = false;
+  }
   for (const FileId included : sketch.includes)
     includers_[included].push_back(file);
   for (const std::string& name : sketch.inactiveIncludes)
@@ -176,7 +178,8 @@ void Catalogue::adopt(FileId file) {
 Catalogue::Found Catalogue::find(const DefinitionIndex& definitions, Name name, const FileEntry& user) {
   auto lock = lockIndex();
   const Name headerName = headerNameOf(name);
-  if (const auto candidates = candidates_.lookup(headerName); !candidates.empty()) {
+  if (const auto headers = headers_.find(headerName); headers != headers_.end() && !headers->second.areRead) {
+    const auto candidates = headers->second.files;
     lock.unlock();
     for (const FileId file : candidates)
       entry(file);
@@ -186,11 +189,13 @@ Catalogue::Found Catalogue::find(const DefinitionIndex& definitions, Name name, 
         forEachDefinition(*whole, [&](DefinitionIndex& index, Name defined, uint32_t ordinal) {
           index.add(defined.str(), {file, files_.pathOf(file), ordinal, whole->hasProgram, whole->cuda});
         });
-    candidates_.erase(headerName);
+    headers_[headerName].areRead = true;
   }
   const auto choice = definitions.nearest(name.str(), user.sketch.texts.front()->path(), user.cuda);
   if (!choice)
     return {};
+  assert(choice->definition.ordinal < entry(choice->definition.file)->units.size() &&
+         "a changed file leaves the index");
   return {&entry(choice->definition.file)->units[choice->definition.ordinal], choice->guessed, choice->tied};
 }
 
@@ -247,6 +252,14 @@ std::vector<FileId> Catalogue::filesMentioning(llvm::StringRef name, llvm::Array
   return found;
 }
 
+std::vector<FileId> Catalogue::filesWithHeader(Name name) {
+  const auto lock = lockIndex();
+  const HeaderFiles headers = headers_.lookup(name);
+  std::vector<FileId> found(headers.files.begin(), headers.files.end());
+  llvm::sort(found, [&](FileId left, FileId right) { return files_.pathOf(left) < files_.pathOf(right); });
+  return found;
+}
+
 FileId Catalogue::includerOf(FileId file) {
   const auto lock = lockIndex();
   const auto all = includers_.lookup(file);
@@ -292,7 +305,7 @@ void Catalogue::drop(FileId file) {
   auto& record = records_[file];
   if (record && record->sketch) {
     for (const Name name : record->sketch->headerNames)
-      llvm::erase(candidates_[name], file);
+      llvm::erase(headers_[name].files, file);
     for (const FileId included : record->sketch->includes)
       llvm::erase(includers_[included], file);
     for (const std::string& name : record->sketch->inactiveIncludes)
@@ -349,7 +362,7 @@ void Catalogue::clear() {
   members_.clear();
   membersByPath_.clear();
   unindexed_.clear();
-  candidates_.clear();
+  headers_.clear();
   modules_ = {};
   inactiveIncluders_ = {};
   externals_ = {};

@@ -30,6 +30,8 @@ public:
   /// In order of path.
   const std::vector<FileId>& members();
   std::vector<FileId> filesMentioning(llvm::StringRef name, llvm::ArrayRef<FileId> among);
+  /// Those with a unit, a procedure or a generic interface of that name, at any depth. In order of path.
+  std::vector<FileId> filesWithHeader(Name name);
   /// None if no file of the project includes it.
   FileId includerOf(FileId file);
   /// Whether an inactive branch somewhere includes a file of that name.
@@ -99,8 +101,12 @@ private:
   std::vector<FileId> unindexed_;
   /// Each file that has changed since `takeInterfaceChange`, with the digest that it had, if it had been read.
   llvm::DenseMap<FileId, std::optional<uint64_t>> earlierDigests_;
-  /// The files that have a header of that name and have not been read for it yet.
-  llvm::DenseMap<Name, llvm::SmallVector<FileId, 2>> candidates_;
+  struct HeaderFiles {
+    llvm::SmallVector<FileId, 1> files;
+    /// All have been read, so that the indexes below have their definitions.
+    bool areRead = false;
+  };
+  llvm::DenseMap<Name, HeaderFiles> headers_;
   DefinitionIndex modules_;
   DefinitionIndex inactiveIncluders_;
   DefinitionIndex externals_;

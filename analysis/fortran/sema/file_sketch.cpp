@@ -9,8 +9,8 @@
 namespace gpuls::fortran {
 namespace {
 
-/// Whether it has MODULE, SUBROUTINE, FUNCTION, ENTRY or BLOCK in it. The first three share a U, which is rare
-/// otherwise.
+/// Whether it has MODULE, SUBROUTINE, FUNCTION, ENTRY, BLOCK or INTERFACE in it. The first three share a U, which is
+/// rare otherwise.
 bool mayBeHeader(llvm::StringRef text) {
   constexpr char lowerCaseBit = 0x20;
   for (size_t at = 1; at + 1 < text.size(); ++at) {
@@ -22,7 +22,8 @@ bool mayBeHeader(llvm::StringRef text) {
         (next == 'l' && text.take_front(at + 3).ends_with_insensitive("module")))
       return true;
   }
-  return text.starts_with_insensitive("entry") || text.starts_with_insensitive("block");
+  return text.starts_with_insensitive("entry") || text.starts_with_insensitive("block") ||
+         text.starts_with_insensitive("interface");
 }
 
 std::vector<Name> headerNamesOf(const LogicalSource& source) {

@@ -13,7 +13,7 @@ struct FileSketch {
   std::vector<std::string> missingIncludes;
   /// The file names that only its inactive branches include.
   std::vector<std::string> inactiveIncludes;
-  /// Of each module, submodule, procedure and ENTRY, at any depth, once.
+  /// Of each module, submodule, procedure, generic interface and ENTRY, at any depth, once.
   std::vector<Name> headerNames;
 };
 

@@ -198,6 +198,8 @@ Workspace::Definition Workspace::definitionOf(const Symbol& procedure) {
   return {};
 }
 
+std::vector<FileId> Workspace::filesWithHeader(Name name) { return state_->catalogue.filesWithHeader(name); }
+
 llvm::ArrayRef<FileId> Workspace::projectFiles() { return state_->catalogue.members(); }
 
 std::vector<FileId> Workspace::filesMentioning(llvm::StringRef name) { return filesMentioning(name, projectFiles()); }

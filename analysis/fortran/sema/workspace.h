@@ -68,6 +68,8 @@ public:
   Definition definitionOf(const Symbol& procedure);
   /// The external procedure that a name stands for in a file. Empty if none.
   Definition externalNamed(Name name, FileId user);
+  /// The files that define or declare a procedure or a generic of that name, found with no search. In order of path.
+  std::vector<FileId> filesWithHeader(Name name);
   /// In order of path. They stay until the next change.
   llvm::ArrayRef<FileId> projectFiles();
   /// The project's files in whose text, includes counted, the name occurs in any letter case. In order of path.
