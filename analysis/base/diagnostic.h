@@ -2,6 +2,7 @@
 
 #include "analysis/base/location.h"
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,14 @@ struct TextEdit {
 
 /// A fix is safe if it is the only sensible repair and changes the meaning of no other statement.
 enum class Safety : uint8_t { Safe, Unsafe };
+
+inline bool areApart(std::vector<TextEdit> edits) {
+  std::ranges::sort(edits, {}, &TextEdit::location);
+  const auto overlap = [](const TextEdit& first, const TextEdit& second) {
+    return first.location.file == second.location.file && first.location.span.end > second.location.span.begin;
+  };
+  return std::ranges::adjacent_find(edits, overlap) == edits.end();
+}
 
 struct Fix {
   std::string title;
@@ -51,6 +60,7 @@ struct Diagnostic {
   }
   /// Does nothing without edits, which is how an edit helper says that it cannot do the job.
   Diagnostic& fix(Safety safety, std::string title, std::vector<TextEdit> edits) {
+    assert(areApart(edits) && "the edits of a fix do not overlap");
     if (!edits.empty())
       fixes.push_back({std::move(title), safety, std::move(edits)});
     return *this;

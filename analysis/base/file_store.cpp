@@ -42,6 +42,7 @@ FileId FileStore::idOf(llvm::StringRef path) {
 
 const std::string& FileStore::pathOf(FileId file) const {
   const std::scoped_lock lock(mutex_);
+  assert(indexOf(file) < entries_.size() && "the id comes from this store");
   return entries_[indexOf(file)].path;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <compare>
 #include <cstdint>
 
@@ -12,7 +13,10 @@ struct Span {
   uint32_t begin = 0;
   uint32_t end = 0;
 
-  uint32_t size() const { return end - begin; }
+  uint32_t size() const {
+    assert(begin <= end);
+    return end - begin;
+  }
   bool empty() const { return begin == end; }
   /// The end counts, as it does for a cursor just after a word.
   bool touches(uint32_t offset) const { return begin <= offset && offset <= end; }

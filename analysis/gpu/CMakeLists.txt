@@ -1,1 +1,1 @@
-gpuls_layer(gpuls_gpu gpuls_base)
+gpuls_layer(gpuls_gpu gpuls_base gpuls_flow)

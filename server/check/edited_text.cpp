@@ -77,6 +77,7 @@ EditedText::EditedText(std::string original) : original_(std::move(original)) {
 }
 
 void EditedText::apply(llvm::ArrayRef<TextEdit> edits) {
+  assert(areApart(edits) && std::ranges::is_sorted(edits, {}, &TextEdit::location));
   std::vector<size_t> starts{0};
   for (const std::string& line : llvm::drop_end(lines_))
     starts.push_back(starts.back() + line.size());

@@ -99,17 +99,25 @@ FileCheck Engine::analyse(FileId file, Language language, const Cancellation& ca
     check.allFindings.emplace_back(notText, Location{file, {}}, *cause);
   else if (language == Language::Fortran)
     check.analysis = workspace_.analyse(file, cancellation);
-  if (check.analysis)
-    check.allFindings = fortran::check(*check.analysis);
+  if (check.analysis) {
+    fortran::CheckResult found = fortran::check(*check.analysis, summaries_);
+    check.allFindings = std::move(found.diagnostics);
+    check.summaries = std::move(found.summaries);
+  }
   check.findings = check.allFindings;
   applySettings(check.context, check.findings);
   return check;
 }
 
+bool Engine::isOutdated(const FileCheck& check) {
+  assert(check.analysis);
+  return workspace_.isOutdated(*check.analysis) || !summaries_.stillHolds(check.summaries);
+}
+
 std::optional<CompileJob> Engine::prepareCompile(const FileCheck& check, bool generateCode) {
   CompileJob job{.context = check.context, .generatesCode = generateCode && check.context.settings.compile};
   if (check.analysis && job.generatesCode)
-    job.kernels = FortranKernelService::prepare(workspace_, check.analysis, check.allFindings);
+    job.kernels = FortranKernelService::prepare(workspace_, summaries_, check.analysis, check.allFindings);
   if (job.kernels || (check.isText && check.context.language == Language::Hip))
     return job;
   return std::nullopt;

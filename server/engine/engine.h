@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/fortran/flow/summaries.h"
 #include "analysis/project/project.h"
 #include "server/engine/fortran/kernel_service.h"
 #include "server/engine/hip/service.h"
@@ -24,6 +25,7 @@ struct FileCheck {
   bool isText = false;
   /// Null unless it is Fortran.
   fortran::FileAnalysisPtr analysis;
+  fortran::SummaryBasis summaries;
   std::vector<Diagnostic> findings;
   /// With the ignored ones, which the back end must not bring back under another code.
   std::vector<Diagnostic> allFindings;
@@ -56,6 +58,8 @@ public:
   /// A HIP header is compiled as the source file that includes it is.
   FileSettings settingsOf(FileId file, Language language);
   FileCheck analyse(FileId file, Language language, const Cancellation& cancellation = {});
+  /// Whether a change since has touched a Fortran file, or an interface or a summary that its findings rest on.
+  bool isOutdated(const FileCheck& check);
   /// Null if there is nothing to do. Without `generateCode` HIP is only read, and Fortran has nothing to do.
   std::optional<CompileJob> prepareCompile(const FileCheck& check, bool generateCode);
   /// Slow.
@@ -81,6 +85,7 @@ private:
   std::optional<std::vector<FileId>> listed_;
   std::mutex listedMutex_;
   fortran::Workspace workspace_;
+  fortran::SummaryStore summaries_{workspace_};
   HipService hip_;
 };
 

@@ -103,7 +103,7 @@ void Checker::flush() {
 void Checker::update(FileId file, Status& status) {
   if (std::exchange(status.mayBeOutdated, false) && status.check && status.check->analysis) {
     // Places in another file move even when its interfaces stay the same.
-    if (engine_.workspace().isOutdated(*status.check->analysis) ||
+    if (engine_.isOutdated(*status.check) ||
         llvm::any_of(status.check->findings, [&](const Diagnostic& finding) { return pointsOutside(finding, file); }))
       invalidate(file);
     else if (std::exchange(status.calleesMayHaveChanged, false))

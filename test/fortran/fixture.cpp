@@ -78,7 +78,7 @@ void FortranProject::apply(const Fix& fix) {
 std::vector<Diagnostic> FortranProject::findings() {
   std::vector<Diagnostic> all;
   for (const FileId id : ids)
-    llvm::append_range(all, fortran::check(*workspace.analyse(id)));
+    llvm::append_range(all, fortran::check(*workspace.analyse(id), summaries).diagnostics);
   return all;
 }
 
@@ -135,7 +135,9 @@ std::vector<Sample> caseFiles() {
 
 std::vector<Sample> wrongExamples() {
   std::vector<Sample> samples;
-  for (const auto& [name, page] : readFolder("analysis/fortran/rules", ".md")) {
+  auto pages = readFolder("analysis/fortran/rules", ".md");
+  pages.merge(readFolder("analysis/gpu", ".md"));
+  for (const auto& [name, page] : pages) {
     for (const llvm::StringRef section : llvm::drop_begin(llvm::split(page, "\n## "))) {
       const auto [options, rest] = section.split("Wrong:\n\n```fortran").second.split('\n');
       if (!rest.empty())

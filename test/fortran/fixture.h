@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/base/diagnostic.h"
-#include "analysis/fortran/sema/workspace.h"
+#include "analysis/fortran/flow/summaries.h"
 
 #include <map>
 
@@ -27,6 +27,7 @@ public:
   FileStore files;
   std::vector<FileId> ids;
   fortran::Workspace workspace;
+  fortran::SummaryStore summaries{workspace};
 
 private:
   void setText(FileId file, std::string text);

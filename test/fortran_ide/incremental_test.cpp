@@ -37,10 +37,12 @@ public:
     Strings all;
     for (const FileId file : sources) {
       FileAnalysisPtr& analysis = analyses_[file];
-      if (!analysis || workspace.isOutdated(*analysis)) {
+      if (!analysis || workspace.isOutdated(*analysis) || !summaries.stillHolds(summariesUsed_[file])) {
         analysis = workspace.analyse(file);
         findings_[file].clear();
-        for (const Diagnostic& finding : check(*analysis))
+        const CheckResult found = check(*analysis, summaries);
+        summariesUsed_[file] = found.summaries;
+        for (const Diagnostic& finding : found.diagnostics)
           findings_[file].push_back(describe(finding.location) + " " + finding.code + " " + finding.message);
       }
       llvm::append_range(all, findings_[file]);
@@ -72,6 +74,7 @@ public:
   std::map<std::string, FileId> ids;
   std::vector<FileId> sources;
   Workspace workspace;
+  SummaryStore summaries{workspace};
   UseIndex uses{workspace};
   SymbolIndex symbols{workspace};
 
@@ -81,6 +84,7 @@ private:
   }
 
   std::map<FileId, FileAnalysisPtr> analyses_;
+  std::map<FileId, SummaryBasis> summariesUsed_;
   std::map<FileId, Strings> findings_;
 };
 
@@ -221,7 +225,7 @@ TEST_CASE("only the files that a name needs are parsed") {
   for (const auto& [name, text] : texts)
     disk.write(name, text);
   Session session(disk, texts, 1);
-  CHECK(check(*session.workspace.analyse(session.ids["main.f90"])).empty());
+  CHECK(check(*session.workspace.analyse(session.ids["main.f90"]), session.summaries).diagnostics.empty());
   CHECK(session.workspace.counters().statementsParsed == 6);
 }
 

@@ -14,7 +14,8 @@ Findings findingsOf(const SourceFilePtr& file, FileStore& files) {
   Workspace workspace(files, {.settingsOf = [](FileId) { return FileSettings{.cuda = true}; },
                               .listFiles = [] { return std::vector<FileId>(); }});
   Findings findings;
-  for (const Diagnostic& diagnostic : check(*workspace.analyse(file->id())))
+  SummaryStore summaries(workspace);
+  for (const Diagnostic& diagnostic : check(*workspace.analyse(file->id()), summaries).diagnostics)
     findings.push_back(diagnostic.code + " " +
                        (*files.read(diagnostic.location.file))->text(diagnostic.location.span).str());
   return findings;

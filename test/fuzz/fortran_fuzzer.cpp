@@ -15,7 +15,7 @@ public:
     const FileId file = text.starts_with_insensitive("c") ? fixedForm_ : freeForm_;
     files_.setOverlay(file, text.str());
     workspace_.fileChanged(file);
-    for (const Diagnostic& finding : fortran::check(*workspace_.analyse(file))) {
+    for (const Diagnostic& finding : fortran::check(*workspace_.analyse(file), summaries_).diagnostics) {
       requireInFile(finding.location);
       for (const RelatedLocation& related : finding.related)
         requireInFile(related.location);
@@ -37,6 +37,7 @@ private:
   FileId fixedForm_ = files_.idOf("/project/case.f");
   fortran::Workspace workspace_{
       files_, {[](FileId) { return FileSettings{.pedantic = true}; }, [] { return std::vector<FileId>(); }}};
+  fortran::SummaryStore summaries_{workspace_};
 };
 
 } // namespace

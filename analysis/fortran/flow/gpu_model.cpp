@@ -9,16 +9,16 @@ namespace gpuls::fortran {
 namespace {
 
 gpu::Shape describeShape(const ParsedFile& file, const Action& launch, const Value& operand,
-                         const Definitions& definitions) {
+                         const KnownValues& values) {
   gpu::Shape shape{.location = file.locate(launch.index, operand.span)};
   if (file.source->statements[launch.index].isVerbatim(operand.span))
     shape.text = StatementEditor(file, launch.index).written(operand.span);
-  const Value& resolved = *definitions.resolve({&operand, &launch}).value;
+  const Value& resolved = *values.resolve({&operand, &launch}).value;
   const size_t written = resolved.kind == ValueKind::Tuple         ? resolved.operands.size()
                          : resolved.type.is(TypeCategory::Integer) ? 1
                                                                    : shape.extents.size();
   for (auto [axis, extent] : llvm::enumerate(shape.extents))
-    extent = axis < written ? integerOf(definitions.evaluate(definitions.extent({&operand, &launch}, axis))) : 1;
+    extent = axis < written ? integerOf(values.evaluate(values.extent({&operand, &launch}, axis))) : 1;
   return shape;
 }
 
@@ -38,8 +38,6 @@ void describeBounds(const Symbol& procedure, gpu::Kernel& kernel) {
   }
 }
 
-} // namespace
-
 bool isDynamicShared(const Symbol& symbol) {
   if (symbol.memory != Memory::Shared || symbol.isDummy || symbol.has(Attribute::CrayPointee) ||
       isBadlyDeclared(symbol))
@@ -55,6 +53,13 @@ bool isDynamicShared(const Symbol& symbol) {
          });
 }
 
+} // namespace
+
+bool usesDynamicShared(const Symbol& kernel, const Symbol& local, FileFlow& flow) {
+  const Summary* summary = kernel.space == Space::Kernel && isDynamicShared(local) ? flow.summaryOf(kernel) : nullptr;
+  return summary && summary->uses(local);
+}
+
 const Body* bodyOf(const Symbol& procedure, const FileAnalysis& analysis) {
   const auto body = llvm::find_if(analysis.bodies, [&](const Body& each) { return each.scope == procedure.scope; });
   return body != analysis.bodies.end() ? &*body : nullptr;
@@ -68,7 +73,7 @@ std::vector<const Symbol*> localsOf(const Symbol& procedure, const FileAnalysis&
   return locals;
 }
 
-gpu::Kernel describeKernel(const Symbol& procedure, const FileAnalysis& analysis) {
+gpu::Kernel describeKernel(const Symbol& procedure, const FileAnalysis& analysis, FileFlow& flow) {
   gpu::Kernel kernel{.name = procedure.spelling.str(), .location = procedure.location};
   if (!procedure.scope)
     return kernel;
@@ -84,23 +89,23 @@ gpu::Kernel describeKernel(const Symbol& procedure, const FileAnalysis& analysis
       kernel.sharedVariables.push_back(variable(bytes));
     else if (bytes && symbol->rank > 0 && symbol->memory == Memory::Device)
       kernel.localArrays.push_back(variable(bytes));
-    else if (isDynamicShared(*symbol) && symbol->mentioned && !kernel.dynamicShared)
+    else if (!kernel.dynamicShared && usesDynamicShared(procedure, *symbol, flow))
       kernel.dynamicShared = variable(elementBytes(*symbol));
   }
   return kernel;
 }
 
-gpu::Launch describeLaunch(const ParsedFile& file, const Action& launch, const Definitions& definitions) {
+gpu::Launch describeLaunch(const ParsedFile& file, const Action& launch, const KnownValues& values) {
   const auto* call = launch.syntax->as<Executable>();
   gpu::Launch model{.location = call ? file.locate(launch.index, call->chevrons) : file.locate(launch.index)};
-  const ValueList values = launch.controls;
-  if (values.size() < 2)
+  const ValueList chevrons = launch.controls;
+  if (chevrons.size() < 2)
     return model;
-  model.grid = describeShape(file, launch, *values[0], definitions);
-  model.block = describeShape(file, launch, *values[1], definitions);
-  if (values.size() > 2 && values[2]->kind != ValueKind::Keyword) {
-    model.dynamicBytes = integerOf(definitions.evaluate({values[2], &launch}));
-    model.dynamicBytesLocation = file.locate(launch.index, values[2]->span);
+  model.grid = describeShape(file, launch, *chevrons[0], values);
+  model.block = describeShape(file, launch, *chevrons[1], values);
+  if (chevrons.size() > 2 && chevrons[2]->kind != ValueKind::Keyword) {
+    model.dynamicBytes = integerOf(values.evaluate({chevrons[2], &launch}));
+    model.dynamicBytesLocation = file.locate(launch.index, chevrons[2]->span);
   }
   return model;
 }

@@ -1,129 +1,145 @@
 #include "analysis/fortran/flow/known_values.h"
 
+#include "analysis/fortran/flow/body_graph.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
 
+#include <llvm/ADT/BitVector.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace gpuls::fortran {
 namespace {
 
-using Kind = StatementKind;
+/// Which assignments are the last to their variable on every path.
+class AvailableAssignments {
+public:
+  struct State {
+    llvm::BitVector available;
 
-bool isPlainLocal(const Symbol& symbol) {
-  return symbol.kind == SymbolKind::Variable && symbol.rank == 0 && !symbol.isDummy && !symbol.initialised &&
-         !symbol.doubtful && !symbol.owner->isModule() && !symbol.owner->savesAll && !symbol.owner->open &&
-         symbol.memory != Memory::Shared &&
-         !symbol.attributes.hasAny({Attribute::Save, Attribute::Target, Attribute::Pointer, Attribute::Common,
-                                    Attribute::Equivalence, Attribute::Volatile, Attribute::CrayPointee});
-}
+    bool join(const State& other) {
+      const bool changes = available.test(other.available);
+      available &= other.available;
+      return changes;
+    }
+    size_t size() const { return available.getData().size(); }
+  };
 
-bool isConditional(const Action& action) {
-  return action.parent && (action.parent->kind != Kind::Block || isConditional(*action.parent));
+  AvailableAssignments(const Body& body, const BodyGraph& code, const KnownValues& values) : code_(code) {
+    llvm::DenseMap<const Symbol*, llvm::SmallVector<const Action*, 1>> byVariable;
+    for (const Action* action : body.all)
+      forEachPerhapsDefined(*action, [&](const Symbol& variable, const Value* value) {
+        if (value && keepsValue(variable, *value) && values.isPrivate(variable) && !variable.isDummy)
+          byVariable[&variable].push_back(action);
+      });
+    for (const auto& [variable, actions] : byVariable) {
+      ranges_[variable] = {assignments_.size(), assignments_.size() + actions.size()};
+      for (const Action* action : actions) {
+        numbers_[action] = assignments_.size();
+        assignments_.push_back(action);
+      }
+    }
+  }
+
+  /// Never empty, which `getData` does not allow.
+  State none() const { return {llvm::BitVector(assignments_.size() + 1)}; }
+
+  void transfer(flow::Node node, State& state) const {
+    const Action* action = code_.actionAt(node);
+    if (!action)
+      return;
+    forEachPerhapsDefined(*action, [&](const Symbol& variable, const Value*) {
+      const auto [begin, end] = ranges_.lookup(&variable);
+      state.available.reset(begin, end);
+    });
+    if (const auto number = numbers_.find(action); number != numbers_.end())
+      state.available.set(number->second);
+  }
+
+  void forEachKnownIn(const Action& action, const State& state,
+                      llvm::function_ref<void(const Symbol&, const Action&)> visit) const {
+    forEachValue(action, [&](const Value& value) {
+      walk(value, [&](const Value& part) {
+        const auto [begin, end] = ranges_.lookup(part.kind == ValueKind::Object ? part.symbol : nullptr);
+        if (const int number = state.available.find_first_in(begin, end); number >= 0)
+          visit(*part.symbol, *assignments_[number]);
+        return true;
+      });
+    });
+  }
+
+private:
+  static bool keepsValue(const Symbol& variable, const Value& value) {
+    return value.type.category == variable.type.category && value.type.derived == variable.type.derived &&
+           (variable.type.is(TypeCategory::Integer) || variable.type.is(TypeCategory::Logical) ||
+            variable.type.derived);
+  }
+
+  const BodyGraph& code_;
+  std::vector<const Action*> assignments_;
+  llvm::DenseMap<const Action*, unsigned> numbers_;
+  /// The numbers of each variable's assignments.
+  llvm::DenseMap<const Symbol*, std::pair<unsigned, unsigned>> ranges_;
+};
+
+/// A parallel region may work on its own copy of a variable.
+bool shareVariables(const Action& left, const Action& right) {
+  return left.cufLoop == right.cufLoop && left.offloaded == right.offloaded && left.threaded == right.threaded;
 }
 
 } // namespace
 
-Definitions::Definitions(const FileAnalysis& analysis) : file_(*analysis.syntax) {
+KnownValues::KnownValues(const FileAnalysis& analysis) : file_(*analysis.syntax) {
   for (const Body& body : analysis.bodies) {
-    for (const Action* action : body.all) {
-      record(*action);
-      if (action->syntax->error)
-        for (const Scope* scope = body.scope; scope; scope = scope->host)
-          broken_.insert(scope);
-    }
+    bodies_[body.scope] = &body;
+    findEscapes(body);
+    if (llvm::any_of(body.all, [](const Action* action) { return isBroken(*action); }))
+      for (const Scope* scope = body.scope; scope; scope = scope->host)
+        broken_.insert(scope);
   }
 }
 
-void Definitions::lend(const Value& value, const Action& action) {
-  const Value& bare = value.unwrapped();
-  if (bare.isVariable())
-    definitions_[bare.root().symbol].push_back({nullptr, &action});
-  else if (bare.kind == ValueKind::Tuple || bare.kind == ValueKind::ImpliedDo)
-    for (const Value* item : bare.operands)
-      if (item)
-        lend(*item, action);
+void KnownValues::findEscapes(const Body& body) {
+  for (const Action* action : body.all) {
+    bool takesAddress = action->kind == StatementKind::Namelist;
+    forEachCall(*action, [&](const Value& call) { takesAddress |= call.name == "loc"; });
+    if (takesAddress || body.scope->isInternalProcedure())
+      forEachPerhapsDefined(*action, [&](const Symbol& variable, const Value*) {
+        if (takesAddress || &variable.owner->enclosingUnit() != body.scope)
+          escaped_.insert(&variable);
+      });
+  }
 }
 
-void Definitions::record(const Action& action) {
-  if ((action.kind == Kind::Assignment || action.kind == Kind::Do) && !action.operands.empty()) {
-    const Value& target = *action.operands.front();
-    if (target.kind != ValueKind::Object || action.detail)
-      lend(target, action);
-    else
-      for (const Value* source : action.operands.drop_front())
-        definitions_[target.symbol].push_back({source, &action});
-  } else if (action.kind == Kind::Read || action.kind == Kind::Associate || action.kind == Kind::Namelist) {
-    for (const Value* operand : action.operands)
-      lend(*operand, action);
-  }
-  // Specifiers such as `iostat=` and `stat=` are results, and so are the indices of a concurrent loop.
-  for (const Value* control :
-       action.kind == Kind::Call || action.kind == Kind::CufKernel ? ValueList() : action.controls) {
-    lend(*control, action);
-    if (control->kind == ValueKind::Keyword && control->symbol)
-      definitions_[control->symbol].push_back({nullptr, &action});
-  }
-  forEachValue(action, [&](const Value& value) {
-    walk(value, [&](const Value& part) {
-      if (part.kind == ValueKind::ImpliedDo)
-        lend(*part.operands.front(), action);
-      if (!part.call ||
-          (part.call->intrinsic && part.call->intrinsic->result != Intrinsic::Result::Subroutine && part.name != "loc"))
-        return true;
-      for (const Argument& argument : part.call->arguments)
-        if (!argument.dummy || !argument.dummy->attributes.hasAny({Attribute::IntentIn, Attribute::Value}))
-          lend(*argument.actual, action);
-      return true;
-    });
+bool KnownValues::isPrivate(const Symbol& variable) const {
+  const Scope& owner = *variable.owner;
+  return variable.kind == SymbolKind::Variable && variable.rank == 0 && !variable.initialised && !variable.doubtful &&
+         !owner.isModule() && !owner.savesAll && !owner.open && variable.memory != Memory::Shared &&
+         !variable.attributes.hasAny({Attribute::Save, Attribute::Target, Attribute::Pointer, Attribute::Common,
+                                      Attribute::Equivalence, Attribute::Volatile, Attribute::CrayPointee}) &&
+         !escaped_.contains(&variable);
+}
+
+const KnownValues::LastAssignments& KnownValues::assignmentsIn(const Scope& procedure) const {
+  const auto [entry, isNew] = assignments_.try_emplace(&procedure);
+  const Body* body = bodies_.lookup(&procedure);
+  if (!isNew || !body || broken_.contains(&procedure))
+    return entry->second;
+  const BodyGraph code(file_, *body);
+  AvailableAssignments analysis(*body, code, *this);
+  flow::Solution(code.graph(), analysis, analysis.none()).forEach([&](flow::Node node, const auto& state) {
+    const Action* use = code.repeatsAt(node) ? nullptr : code.actionAt(node);
+    if (use)
+      analysis.forEachKnownIn(*use, state, [&](const Symbol& variable, const Action& assignment) {
+        if (shareVariables(assignment, *use))
+          entry->second[{use, &variable}] = &assignment;
+      });
   });
+  return entry->second;
 }
 
-llvm::ArrayRef<Definitions::Placed> Definitions::of(const Symbol& variable) const {
-  const auto found = definitions_.find(&variable);
-  return found != definitions_.end() ? llvm::ArrayRef(found->second) : llvm::ArrayRef<Placed>();
-}
-
-Definitions::Placed Definitions::sole(const Symbol& variable) const {
-  const auto all = of(variable);
-  const bool known = all.size() == 1 && all.front().value && isPlainLocal(variable) &&
-                     !broken_.contains(&variable.owner->enclosingUnit());
-  return known ? all.front() : Placed();
-}
-
-bool Definitions::hasJoinBetween(const Action& first, const Action& last) const {
-  static constexpr Kind branches[] = {Kind::ElseIf,    Kind::Else,     Kind::Case,
-                                      Kind::TypeGuard, Kind::RankCase, Kind::Entry};
-  if (!joins_) {
-    joins_.emplace();
-    for (StatementIndex index = 0; index < file_.statements.size(); ++index)
-      if (file_.source->statements[index].label != 0 || llvm::is_contained(branches, file_.statements[index]->kind))
-        joins_->push_back(index);
-  }
-  const auto join = llvm::upper_bound(*joins_, first.index);
-  return join != joins_->end() && *join <= last.index;
-}
-
-Definitions::Placed Definitions::latestShape(const Symbol& variable, const Action& use) const {
-  constexpr size_t mostDefinitions = 100;
-  const Scope* unit = &use.scope->enclosingUnit();
-  if (!isDim3(variable.type) || !isPlainLocal(variable) || broken_.contains(unit) ||
-      of(variable).size() > mostDefinitions)
-    return {};
-  Placed latest;
-  for (const Placed definition : of(variable)) {
-    if (&definition.action->scope->enclosingUnit() != unit)
-      return {};
-    if (definition.action->index < use.index)
-      latest = definition;
-  }
-  if (!latest.value || latest.action->parent != use.parent || latest.value->type.derived != variable.type.derived)
-    return {};
-  return hasJoinBetween(*latest.action, use) ? Placed() : latest;
-}
-
-Definitions::Placed Definitions::resolve(Placed use) const {
+KnownValues::Placed KnownValues::resolve(Placed use) const {
+  // Each step goes to a statement that lies on every path to the one before, so this ends.
   while (true) {
     use.value = &withoutParentheses(*use.value);
     if (use.value->kind != ValueKind::Object)
@@ -132,22 +148,16 @@ Definitions::Placed Definitions::resolve(Placed use) const {
     // A named constant's value stands in no action.
     if (symbol.kind == SymbolKind::Constant && symbol.value && symbol.value->kind == ValueKind::StructureConstructor)
       return {symbol.value, nullptr};
-    if (const Placed shape = use.action ? latestShape(symbol, *use.action) : Placed(); shape.value) {
-      use = shape;
-      continue;
-    }
-    const Placed definition = sole(symbol);
-    if (!definition.value || !use.action || isConditional(*definition.action) ||
-        definition.action->index >= use.action->index ||
-        &definition.action->scope->enclosingUnit() != &use.action->scope->enclosingUnit() ||
-        definition.value->type.category != symbol.type.category ||
-        (!symbol.type.is(TypeCategory::Integer) && !symbol.type.derived))
+    const Action* assignment = use.action && isPrivate(symbol)
+                                   ? assignmentsIn(use.action->scope->enclosingUnit()).lookup({use.action, &symbol})
+                                   : nullptr;
+    if (!assignment)
       return use;
-    use = definition;
+    use = {assignment->operands[1], assignment};
   }
 }
 
-Constant Definitions::evaluate(Placed use) const {
+Constant KnownValues::evaluate(Placed use) const {
   if (!use.value)
     return {};
   if (use.value->constant.index() != 0)
@@ -174,7 +184,7 @@ Constant Definitions::evaluate(Placed use) const {
   return evaluated_[use.value] = result;
 }
 
-Definitions::Placed Definitions::extent(Placed shape, size_t axis) const {
+KnownValues::Placed KnownValues::extent(Placed shape, size_t axis) const {
   const Placed resolved = resolve(shape);
   const Value& value = *resolved.value;
   if (value.kind == ValueKind::Tuple)

@@ -2,10 +2,13 @@
 
 #include "analysis/fortran/sema/file_analysis.h"
 
+#include <map>
+
 namespace gpuls::fortran {
 
-/// Every statement of a file that may define each variable, and the values that follow from that.
-class Definitions {
+/// The values of a file's local variables, wherever one assignment is the last on every path.
+/// A body is followed when it is first asked about.
+class KnownValues {
 public:
   /// A value and the statement that it stands in.
   struct Placed {
@@ -13,31 +16,32 @@ public:
     const Action* action = nullptr;
   };
 
-  explicit Definitions(const FileAnalysis& analysis);
+  explicit KnownValues(const FileAnalysis& analysis);
 
-  /// Each has a null value unless it assigns the whole variable, or is a DO loop, for which it is each bound.
-  llvm::ArrayRef<Placed> of(const Symbol& variable) const;
-  /// The assignment that alone defines a local variable, if there is one.
-  Placed sole(const Symbol& variable) const;
-  /// Looks through parentheses, through locals that one earlier assignment outside any construct defines, and through
-  /// a `dim3` that is assigned on the straight way to its use.
+  /// Values are those ahead of the statement; for a DO WHILE, ahead of its first trip.
+  /// Looks through parentheses, and through integers, logicals and structures to what was last assigned to them.
   Placed resolve(Placed use) const;
   Constant evaluate(Placed use) const;
   /// The expression for x, y or z of a grid or a block. Null for y and z of a plain number, and if it is not known.
   Placed extent(Placed shape, size_t axis) const;
 
+  /// A scalar that only those statements of its procedure can change which name it.
+  bool isPrivate(const Symbol& variable) const;
+
 private:
-  Placed latestShape(const Symbol& variable, const Action& use) const;
-  bool hasJoinBetween(const Action& first, const Action& last) const;
-  void record(const Action& action);
-  void lend(const Value& value, const Action& action);
+  /// For each statement and each variable that it names.
+  using LastAssignments = llvm::DenseMap<std::pair<const Action*, const Symbol*>, const Action*>;
+
+  const LastAssignments& assignmentsIn(const Scope& procedure) const;
+  void findEscapes(const Body& body);
 
   const ParsedFile& file_;
-  llvm::DenseMap<const Symbol*, llvm::SmallVector<Placed, 1>> definitions_;
+  llvm::DenseMap<const Scope*, const Body*> bodies_;
+  /// An internal procedure, a namelist or `loc` can change them.
+  llvm::DenseSet<const Symbol*> escaped_;
   /// Procedures with a statement that could not be read, and so may define anything.
   llvm::DenseSet<const Scope*> broken_;
-  /// In order, the statements that control can reach other than from the one before. Found when first needed.
-  mutable std::optional<std::vector<StatementIndex>> joins_;
+  mutable std::map<const Scope*, LastAssignments> assignments_;
   mutable llvm::DenseMap<const Value*, Constant> evaluated_;
   mutable unsigned depth_ = 0;
 };

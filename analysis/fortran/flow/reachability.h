@@ -1,10 +1,11 @@
 #pragma once
 
+#include "analysis/fortran/flow/body_graph.h"
 #include "analysis/fortran/flow/known_values.h"
 
 namespace gpuls::fortran {
 
-/// Whether known values keep a statement of the body from running.
-bool isRuledOut(const Action& action, const Body& body, const Definitions& definitions);
+/// The body's graph, less the edges that known values rule out.
+BodyGraph liveGraphOf(const ParsedFile& file, const Body& body, const KnownValues& values);
 
 } // namespace gpuls::fortran

@@ -2,6 +2,7 @@
 
 #include "analysis/fortran/flow/data_placement.h"
 #include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/sema/jumps.h"
 #include "analysis/fortran/sema/lookup.h"
 
 namespace gpuls::fortran {
@@ -24,12 +25,31 @@ void forEachRangeAsked(const Call& inquiry, ValueVisitor visit) {
     });
 }
 
-bool cyclesOutsideCufLoop(const Action& cycle) {
-  const Name named = cycle.syntax->name.name;
-  for (const Action* outer = cycle.cufLoop->parent; named && outer; outer = outer->parent)
-    if (outer->syntax->name.name == named)
-      return true;
-  return false;
+using DefinitionVisitor = llvm::function_ref<void(const Symbol&, const Value*)>;
+
+void lend(const Value& value, DefinitionVisitor visit) {
+  const Value& bare = value.unwrapped();
+  if (bare.isVariable())
+    visit(variableOf(bare), nullptr);
+  else if (bare.kind == ValueKind::Tuple || bare.kind == ValueKind::ImpliedDo)
+    for (const Value* item : bare.operands)
+      if (item)
+        lend(*item, visit);
+}
+
+void lendToCallee(const Value& part, DefinitionVisitor visit) {
+  if (part.kind == ValueKind::ImpliedDo)
+    lend(*part.operands.front(), visit);
+  if (part.kind == ValueKind::Unknown && part.op == Operator::None)
+    for (const Value* operand : part.operands)
+      if (operand)
+        lend(*operand, visit);
+  if (!part.call ||
+      (part.call->intrinsic && part.call->intrinsic->result != Intrinsic::Result::Subroutine && part.name != "loc"))
+    return;
+  for (const Argument& argument : part.call->arguments)
+    if (!argument.dummy || !argument.dummy->attributes.hasAny({Attribute::IntentIn, Attribute::Value}))
+      lend(*argument.actual, visit);
 }
 
 } // namespace
@@ -89,6 +109,56 @@ void forEachDefined(const Action& action, ValueVisitor visit) {
       if (argument.dummy && argument.dummy->attributes.hasAny({Attribute::IntentOut, Attribute::IntentInOut}))
         define(*argument.actual);
   });
+}
+
+void forEachPerhapsDefined(const Action& action, DefinitionVisitor visit) {
+  using Kind = StatementKind;
+  forEachValue(action, [&](const Value& value) {
+    walk(value, [&](const Value& part) {
+      lendToCallee(part, visit);
+      return true;
+    });
+  });
+  if ((action.kind == Kind::Assignment || action.kind == Kind::Do) && !action.operands.empty()) {
+    const Value& target = *action.operands.front();
+    if (action.kind == Kind::Assignment && !action.detail && target.kind == ValueKind::Object &&
+        target.symbol->kind == SymbolKind::Variable)
+      visit(*target.symbol, action.operands[1]);
+    else
+      lend(target, visit);
+  } else if (action.kind == Kind::Read || action.kind == Kind::Namelist || action.kind == Kind::PointerAssignment) {
+    for (const Value* operand : action.operands)
+      lend(*operand, visit);
+  }
+  // Specifiers such as `iostat=` and `stat=` are results, and so are the indices of a concurrent loop.
+  for (const Value* control :
+       action.kind == Kind::Call || action.kind == Kind::CufKernel ? ValueList() : action.controls) {
+    lend(*control, visit);
+    if (control->kind == ValueKind::Keyword && control->symbol)
+      visit(*control->symbol, nullptr);
+  }
+}
+
+bool isPerhapsDefined(const Symbol& variable, const FileAnalysis& analysis) {
+  bool found = false;
+  for (const Body& body : analysis.bodies)
+    if (body.scope->isWithin(variable.owner->enclosingUnit()))
+      for (const Action* action : body.all) {
+        found |= isBroken(*action);
+        forEachPerhapsDefined(*action, [&](const Symbol& defined, const Value*) { found |= &defined == &variable; });
+      }
+  return found;
+}
+
+bool isBroken(const Action& action) {
+  // The source layer may have damaged a statement that parses.
+  const auto* statement = action.syntax->as<Executable>();
+  return action.syntax->error || (statement && !statement->operands.empty() && action.operands.empty());
+}
+
+const Symbol& variableOf(const Value& designator) {
+  const Symbol& root = *designator.root().symbol;
+  return root.kind == SymbolKind::Associate && root.value->isVariable() ? variableOf(*root.value) : root;
 }
 
 llvm::SmallVector<const Symbol*, 4> pathOf(const Value& designator) {
@@ -153,15 +223,10 @@ bool leavesMappedLoop(const ParsedFile& file, const Action& branch) {
   const auto innermost = llvm::find_if(llvm::reverse(loops), encloses);
   if (innermost == loops.rend() || branch.syntax->error)
     return false;
-  if (branch.kind == StatementKind::Exit) {
-    const Name named = branch.syntax->name.name;
-    const Action* target = branch.parent;
-    while (target != *innermost && (named ? target->syntax->name.name != named : !isDoLoop(target->kind)))
-      target = target->parent;
-    return target == *innermost;
+  if (branch.kind == StatementKind::Exit || branch.kind == StatementKind::Cycle) {
+    const Action* target = constructOfJump(branch);
+    return target && target->index <= (branch.kind == StatementKind::Exit ? *innermost : branch.cufLoop)->index;
   }
-  if (branch.kind == StatementKind::Cycle)
-    return cyclesOutsideCufLoop(branch);
   const auto inside =
       llvm::ArrayRef(file.source->statements)
           .slice((*innermost)->index + 1, file.nesting.next[(*innermost)->index] - (*innermost)->index - 1);

@@ -22,7 +22,15 @@ void forEachValue(const Action& action, ValueVisitor visit);
 void forEachCall(const Action& action, ValueVisitor visit);
 /// Each variable that the statement certainly defines.
 void forEachDefined(const Action& action, ValueVisitor visit);
+/// Each variable that the statement may define, in whole or in part. `value` is null unless it assigns the whole.
+void forEachPerhapsDefined(const Action& action, llvm::function_ref<void(const Symbol&, const Value* value)> visit);
+/// Whether any statement of the file may define the variable, which is a procedure's own.
+bool isPerhapsDefined(const Symbol& variable, const FileAnalysis& analysis);
+/// It could not be read, so it may do anything.
+bool isBroken(const Action& action);
 
+/// The variable that a designator is part of; through ASSOCIATE, that of the selector.
+const Symbol& variableOf(const Value& designator);
 /// The variable and components that a designator names, first to last.
 llvm::SmallVector<const Symbol*, 4> pathOf(const Value& designator);
 /// The part of the path whose declaration decides where the data lives; through ASSOCIATE, that of the selector.

@@ -17,7 +17,7 @@ Count times(Count left, Count right) { return left && right ? llvm::checkedMul(*
 
 class Hinter {
 public:
-  explicit Hinter(const FileView& view) : view_(view), definitions_(view.analysis) {
+  explicit Hinter(const FileView& view) : view_(view), values_(view.analysis) {
     for (const Body& body : view.analysis.bodies)
       for (const Action* action : body.all)
         for (const Value* object : action->kind == StatementKind::Allocate ? action->operands : ValueList())
@@ -56,7 +56,7 @@ private:
   }
 
   Count integerAt(const Value* value, const Action& action) const {
-    return value ? integerOf(definitions_.evaluate({value, &action})) : std::nullopt;
+    return value ? integerOf(values_.evaluate({value, &action})) : std::nullopt;
   }
 
   /// A range's missing ends are the array's own.
@@ -153,7 +153,7 @@ private:
   }
 
   void countThreads(const Action& action) {
-    const gpu::Launch launch = describeLaunch(view_.syntax, action, definitions_);
+    const gpu::Launch launch = describeLaunch(view_.syntax, action, values_);
     const Count blocks = launch.grid.count();
     const Count threads = launch.block.count();
     if (const Count all = times(blocks, threads))
@@ -168,8 +168,8 @@ private:
   }
 
   const FileView& view_;
-  Definitions definitions_;
-  llvm::DenseMap<const Symbol*, llvm::SmallVector<Definitions::Placed, 1>> allocations_;
+  KnownValues values_;
+  llvm::DenseMap<const Symbol*, llvm::SmallVector<KnownValues::Placed, 1>> allocations_;
   std::vector<InlayHint> hints_;
 };
 

@@ -1,6 +1,5 @@
 #include "analysis/fortran/rules/check.h"
 
-#include "analysis/fortran/flow/known_values.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/rules/cuda/families.h"
 #include "analysis/fortran/rules/language/families.h"
@@ -86,18 +85,20 @@ void runRules(RuleContext& context) {
     for (const Action* action : body.all)
       checkAction(context, *action);
   if (analysis.syntax->cuda) {
-    const Definitions definitions(analysis);
     for (const Body& body : analysis.bodies) {
-      checkLaunchShapes(context, body, definitions);
-      checkThreadUse(context, body, definitions);
+      checkLaunchShapes(context, body);
+      if (runsOnDevice(body.scope->space))
+        checkThreadIndices(context, body);
     }
+    checkBarriers(context);
   }
   for (const Body& body : analysis.bodies)
     checkHostReads(context, body);
 }
 
-std::vector<Diagnostic> findingsWithinTime(const FileAnalysis& analysis, std::chrono::seconds timeLimit) {
-  RuleContext context(analysis, timeLimit);
+std::vector<Diagnostic> findingsWithinTime(const FileAnalysis& analysis, FileFlow& flow,
+                                           std::chrono::seconds timeLimit) {
+  RuleContext context(analysis, flow, timeLimit);
   try {
     runRules(context);
     return context.finish();
@@ -112,10 +113,11 @@ std::vector<Diagnostic> findingsWithinTime(const FileAnalysis& analysis, std::ch
 
 } // namespace
 
-std::vector<Diagnostic> check(const FileAnalysis& analysis, std::chrono::seconds timeLimit) {
-  std::vector<Diagnostic> findings = findingsWithinTime(analysis, timeLimit);
+CheckResult check(const FileAnalysis& analysis, SummaryStore& summaries, std::chrono::seconds timeLimit) {
+  FileFlow flow(analysis, summaries);
+  std::vector<Diagnostic> findings = findingsWithinTime(analysis, flow, timeLimit);
   if (analysis.lacksContext)
-    return findings;
+    return {std::move(findings)};
   if (analysis.file != analysis.syntax->mainFile().id())
     std::erase_if(findings, [&](const Diagnostic& finding) { return finding.location.file != analysis.file; });
   dropFindingsOnTiedModules(analysis, findings);
@@ -125,7 +127,7 @@ std::vector<Diagnostic> check(const FileAnalysis& analysis, std::chrono::seconds
   findings.erase(
       llvm::unique(findings, [&](const Diagnostic& left, const Diagnostic& right) { return key(left) == key(right); }),
       findings.end());
-  return findings;
+  return {std::move(findings), flow.basis()};
 }
 
 } // namespace gpuls::fortran

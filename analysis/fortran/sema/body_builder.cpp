@@ -61,6 +61,8 @@ private:
                                                        .cufLoop = cufLoop_,
                                                        .offloaded = offloaded,
                                                        .threaded = inParallelLoop_ || regions_.inParallelRegion()});
+    assert((body_.all.empty() || cufLoop_ || body_.all.back()->index <= index || statement.kind == Kind::CufKernel) &&
+           "actions come in the order of the text");
     body_.all.push_back(action);
     resolver_.inCufLoop = cufLoop_ != nullptr;
     resolver_.inOffloadRegion = offloaded;

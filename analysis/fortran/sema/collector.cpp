@@ -1,6 +1,5 @@
 #include "analysis/fortran/sema/collector.h"
 
-#include "analysis/fortran/sema/kernel_summary.h"
 #include "analysis/fortran/syntax/queries.h"
 
 namespace gpuls::fortran {
@@ -185,8 +184,6 @@ void Collector::finish() {
   markCalledDummies();
   doubtInactiveAttributes();
   noteInactiveNames();
-  if ((scope_.kind == ScopeKind::Procedure || scope_.kind == ScopeKind::Block) && scope_.space == Space::Kernel)
-    summariseKernel(resolver_, scope_);
 }
 
 /// A CALL is all that it takes to make a dummy a procedure.

@@ -11,8 +11,6 @@ namespace {
 
 using Kind = StatementKind;
 
-bool mayBeKernel(const ProcedureHeader& header) { return declaresKernel(header) || header.error; }
-
 bool hasNestedParentheses(llvm::StringRef text) {
   int depth = 0;
   return llvm::any_of(text, [&](char c) { return (depth += c == '(' ? 1 : c == ')' ? -1 : 0) > 1; });
@@ -43,16 +41,17 @@ private:
     if (statement.kind >= Kind::Assignment)
       return;
     add(index);
-    if (header && mayBeKernel(*header))
+    if (header && header->error)
       for (StatementIndex inner = index + 1; inner < file_.nesting.next[index]; ++inner)
         add(inner);
     else if (isProcedure(statement.opens))
-      addProcedure(index);
+      addProcedure(index, /*withLocals=*/header && declaresKernel(*header));
     else
       addScope(file_.children(index));
   }
 
-  void addProcedure(StatementIndex opener) {
+  /// A launch is judged by its kernel's shared arrays.
+  void addProcedure(StatementIndex opener, bool withLocals) {
     llvm::SmallDenseSet<Name, 64> needed;
     const auto noteNames = [&](StatementIndex index) {
       forEachWord(textOf(index), [&](llvm::StringRef word) { needed.insert(Name::of(word)); });
@@ -63,7 +62,7 @@ private:
     for (const StatementIndex index : file_.children(opener)) {
       const Statement& statement = *file_.statements[index];
       afterExecutable |= statement.kind >= Kind::Assignment;
-      if (declaresVariables(statement)) {
+      if (declaresVariables(statement) && !withLocals) {
         variables.push_back(index);
       } else if (statement.kind >= Kind::Assignment) {
         addCalledDummies(index, needed);

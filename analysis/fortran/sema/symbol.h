@@ -123,12 +123,6 @@ struct Symbol {
   bool initialised : 1 = false;
   /// OpenACC or OpenMP gives it a device copy or device code.
   bool offloaded : 1 = false;
-  /// What the body of a kernel does with its own data. See `summariseKernel`.
-  bool mentioned : 1 = false;
-  bool assigned : 1 = false;
-  bool perhapsDefined : 1 = false;
-  /// Of a kernel.
-  bool usesGridDim : 1 = false;
   /// Only while its unit is being built.
   bool incomplete : 1 = false;
 

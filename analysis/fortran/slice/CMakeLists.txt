@@ -1,1 +1,1 @@
-gpuls_layer(gpuls_fortran_slice gpuls_fortran_sema)
+gpuls_layer(gpuls_fortran_slice gpuls_fortran_flow)

@@ -1,5 +1,6 @@
 #include "analysis/fortran/slice/locals.h"
 
+#include "analysis/fortran/flow/uses.h"
 namespace gpuls::fortran::slicing {
 namespace {
 
@@ -17,9 +18,10 @@ std::string intentOf(const Symbol& dummy) {
   return "";
 }
 
-bool isPassedByValue(const Symbol& dummy) {
+bool isPassedByValue(const Symbol& dummy, const FileAnalysis& analysis) {
   // flang would copy a structure to the stack, where a kernel reads its parameters in place.
-  const bool isReadInPlace = dummy.owner->space == Space::Kernel && dummy.type.derived && !dummy.perhapsDefined;
+  const bool isReadInPlace =
+      dummy.owner->space == Space::Kernel && dummy.type.derived && !isPerhapsDefined(dummy, analysis);
   return dummy.has(Attribute::Value) && !isReadInPlace;
 }
 
@@ -100,10 +102,10 @@ void Locals::setDefaults(const std::string& object, const Symbol* type, Lines& l
     }
 }
 
-std::string Locals::attributesOf(const Symbol& symbol) {
+std::string Locals::attributesOf(const Symbol& symbol) const {
   std::string attributes = storageAttributesOf(symbol);
   if (symbol.isDummy)
-    return attributes + intentOf(symbol) + (isPassedByValue(symbol) ? ", value" : "") +
+    return attributes + intentOf(symbol) + (isPassedByValue(symbol, analysis_) ? ", value" : "") +
            (symbol.has(Attribute::Optional) ? ", optional" : "");
   const bool isSaved = symbol.memory != Memory::Shared && (symbol.initialised || symbol.has(Attribute::Save));
   return attributes + (isSaved ? ", save" : "");

@@ -35,7 +35,7 @@ private:
 
   void declare(const Symbol& symbol, const std::string& name);
   void setDefaults(const std::string& object, const Symbol* type, Lines& lines);
-  static std::string attributesOf(const Symbol& symbol);
+  std::string attributesOf(const Symbol& symbol) const;
   const Symbol& crayPointerOf(const Symbol& pointee) const;
 
   SliceModule& module_;

@@ -64,7 +64,10 @@ public:
     StatementIndex index;
 
     StatementIndex operator*() const { return index; }
-    void operator++() { index = nesting->next[index]; }
+    void operator++() {
+      assert(nesting->next[index] > index && "a construct ends after it begins");
+      index = nesting->next[index];
+    }
     bool operator!=(StatementIndex end) const { return index < end; }
   };
 

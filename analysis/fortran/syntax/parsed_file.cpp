@@ -89,6 +89,8 @@ ParsedFilePtr parseFile(const SourceFilePtr& file, const FileSettings& settings,
   }
   result->nesting = nest(*result);
   emptyIfPastLimits(*result);
+  assert(result->statements.size() == result->source->statements.size());
+  assert(result->nesting.next.size() == result->statements.size());
   result->inactiveCuda = findInactiveCuda(*result);
   result->neededBranch = findNeededBranch(*result);
   result->lacksMacros = result->neededBranch || result->source->hasErrorDirective;

@@ -29,7 +29,10 @@ struct ParsedFile {
 
   const SourceFile& mainFile() const { return *source->files.front(); }
   /// The main file, or one that it includes.
-  const SourceFile& textOf(FileId file) const { return *source->findFile(file); }
+  const SourceFile& textOf(FileId file) const {
+    assert(source->findFile(file));
+    return *source->findFile(file);
+  }
   Location locate(StatementIndex index, Span range) const { return source->statements[index].locate(range); }
   /// The statement's text, without its label.
   Location locate(StatementIndex index) const {

@@ -44,16 +44,33 @@ bool usesStandardNew(const CXXNewExpr& allocation) {
 
 } // namespace
 
-void PointerFacts::join(const PointerFacts& other) {
+bool PointerFacts::join(const PointerFacts& other) {
+  const size_t registeredBefore = registered.size();
   for (const Origin& origin : other.registered)
     if (!llvm::is_contained(registered, origin))
       registered.push_back(origin);
-  std::erase_if(origins, [&](const auto& entry) {
+  const size_t forgotten = std::erase_if(origins, [&](const auto& entry) {
     const auto match = other.origins.find(entry.first);
     return match == other.origins.end() || match->second.kind != entry.second.kind ||
            llvm::is_contained(registered, match->second);
   });
-  escaped.insert(other.escaped.begin(), other.escaped.end());
+  return llvm::set_union(escaped, other.escaped) || forgotten > 0 || registered.size() > registeredBefore;
+}
+
+void OriginWalk::run() {
+  const flow::Solution solution(code_.graph(), *this);
+  isSolved_ = true;
+  solution.forEach([](flow::Node, const PointerFacts&) {});
+}
+
+void OriginWalk::transfer(flow::Node node, PointerFacts& facts) {
+  state_ = &facts;
+  for (const FunctionGraph::Step step : code_.stepsAt(node)) {
+    if (const auto* variable = dyn_cast<const VarDecl*>(step))
+      declare(*variable);
+    else
+      visit(*cast<const Stmt*>(step));
+  }
 }
 
 std::optional<Origin> OriginWalk::unlessRegistered(std::optional<Origin> origin) {
@@ -156,7 +173,7 @@ void OriginWalk::declare(const VarDecl& variable) {
 }
 
 void OriginWalk::visit(const Stmt& node) {
-  if (settled())
+  if (isSolved_)
     check(node);
   if (const auto* operation = dyn_cast<BinaryOperator>(&node); operation && operation->getOpcode() == BO_Assign)
     assign(variableOf(operation->getLHS()), originOf(operation->getRHS()));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/hip/facts/flow.h"
+#include "analysis/hip/facts/function_graph.h"
 
 #include <map>
 #include <set>
@@ -27,18 +27,22 @@ struct PointerFacts {
   /// What has been given to `hipHostRegister`.
   std::vector<Origin> registered;
 
-  void join(const PointerFacts& other);
-  bool operator==(const PointerFacts&) const = default;
+  bool join(const PointerFacts& other);
+  size_t size() const { return origins.size() + escaped.size() + registered.size(); }
 };
 
 /// Follows the origins of one host function's pointers, and shows each node to `check` with what holds there.
-class OriginWalk : Flow<PointerFacts> {
+class OriginWalk {
 public:
+  using State = PointerFacts;
+
   /// `registersMemory`: some function of the file calls `hipHostRegister`.
   OriginWalk(Program& program, const Body& body, bool registersMemory)
-      : Flow(program), body(body), registersMemory_(registersMemory) {}
+      : program(program), body(body), registersMemory_(registersMemory), code_(program, body) {}
+  virtual ~OriginWalk() = default;
 
-  void run() { Flow::run(body.function, {}); }
+  void run();
+  void transfer(flow::Node node, PointerFacts& facts);
 
 protected:
   virtual void check(const Stmt& node) = 0;
@@ -47,12 +51,13 @@ protected:
   /// Of the variable's own storage.
   std::optional<Origin> originOf(const VarDecl& variable);
 
-  using Flow::program;
+  Program& program;
   const Body& body;
 
 private:
-  void visit(const Stmt& node) override;
-  void declare(const VarDecl& variable) override;
+  PointerFacts& state() { return *state_; }
+  void visit(const Stmt& node);
+  void declare(const VarDecl& variable);
   void assign(const VarDecl* variable, std::optional<Origin> origin);
   void visitReference(const DeclRefExpr& reference);
   void visitCall(const CallExpr& call);
@@ -62,6 +67,10 @@ private:
   std::optional<Origin> unlessRegistered(std::optional<Origin> origin);
 
   bool registersMemory_;
+  FunctionGraph code_;
+  /// That of the node being applied.
+  PointerFacts* state_ = nullptr;
+  bool isSolved_ = false;
 };
 
 } // namespace gpuls::hip

@@ -66,6 +66,8 @@ public:
   Statements liveChildren(const Stmt& node);
   /// The statements that run, of a `switch` on a constant.
   std::optional<Statements> chosenCases(const SwitchStmt& selection);
+  /// Null if the value skips the whole `switch`.
+  const SwitchCase* chosenLabel(const SwitchStmt& selection, int64_t value);
   /// Control never goes on to the next statement.
   bool alwaysLeaves(const Stmt* statement);
   /// The branches and conditional operators around a node, innermost first. Loops count as entered.
@@ -76,7 +78,6 @@ private:
   void collectInside(const Stmt* node);
   void addNodes(const Stmt* node, Body& body);
   void addCallees(const Stmt& node, Body& body);
-  const SwitchCase* chosenLabel(const SwitchStmt& selection, int64_t value);
   bool neverReturns(const CallExpr& call);
 
   FunctionSet functions_;

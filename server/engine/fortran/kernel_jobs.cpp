@@ -40,8 +40,9 @@ bool liesIn(const Location& place, const StatementRange& range) {
 
 class JobBuilder {
 public:
-  JobBuilder(Workspace& workspace, const FileAnalysisPtr& analysis, const std::vector<Diagnostic>& findings)
-      : workspace_(workspace), analysis_(*analysis), bodies_(workspace, analysis),
+  JobBuilder(Workspace& workspace, SummaryStore& summaries, const FileAnalysisPtr& analysis,
+             const std::vector<Diagnostic>& findings)
+      : workspace_(workspace), summaries_(summaries), analysis_(*analysis), bodies_(workspace, analysis),
         findings_{{analysis.get(), findings}} {
     jobs_.targets = gpu::selectTargets(analysis_.settings.targets, gpu::Vendor::Nvidia, analysis_.settings.allTargets);
   }
@@ -107,7 +108,7 @@ private:
 
   void describeProcedure(const KernelSite& site, KernelJob& job) {
     const Symbol& symbol = *site.body->scope->symbol;
-    job.kernel = describeKernel(symbol, analysis_);
+    job.kernel = describeKernel(symbol, analysis_, flowOf(analysis_));
     job.traits.maxThreads = operandOr0(symbol.launchBounds, 0);
     job.traits.minBlocks = operandOr0(symbol.launchBounds, 1);
 
@@ -131,15 +132,19 @@ private:
       }
   }
 
+  FileFlow& flowOf(const FileAnalysis& analysis) {
+    return flows_.try_emplace(&analysis, analysis, summaries_).first->second;
+  }
+
   gpu::Launch launchOf(const FileAnalysis& analysis, const Action& launch) {
-    return describeLaunch(*analysis.syntax, launch, knownValues_.try_emplace(&analysis, analysis).first->second);
+    return describeLaunch(*analysis.syntax, launch, flowOf(analysis).values());
   }
 
   std::string faultIn(llvm::ArrayRef<StatementRange> code, const gpu::Target& target) {
     for (const StatementRange& range : code) {
       const auto [entry, isNew] = findings_.try_emplace(range.analysis);
       if (isNew)
-        entry->second = check(*range.analysis);
+        entry->second = check(*range.analysis, summaries_).diagnostics;
       for (const Diagnostic& finding : entry->second)
         if (finding.severity == Severity::Error && liesIn(finding.location, range) &&
             (finding.targets.empty() || llvm::is_contained(finding.targets, target.name)))
@@ -149,10 +154,11 @@ private:
   }
 
   Workspace& workspace_;
+  SummaryStore& summaries_;
   const FileAnalysis& analysis_;
   BodyFinder bodies_;
   std::map<const FileAnalysis*, std::vector<Diagnostic>> findings_;
-  std::map<const FileAnalysis*, Definitions> knownValues_;
+  std::map<const FileAnalysis*, FileFlow> flows_;
   KernelJobs jobs_;
 };
 
@@ -163,11 +169,12 @@ std::string placeText(const FileAnalysis& analysis, Location location) {
   return (llvm::sys::path::filename(file.path()) + ":" + llvm::Twine(file.lineOf(location.span.begin) + 1)).str();
 }
 
-std::shared_ptr<const KernelJobs> FortranKernelService::prepare(Workspace& workspace, const FileAnalysisPtr& analysis,
+std::shared_ptr<const KernelJobs> FortranKernelService::prepare(Workspace& workspace, SummaryStore& summaries,
+                                                                const FileAnalysisPtr& analysis,
                                                                 const std::vector<Diagnostic>& findings) {
   if (!analysis->syntax->cuda)
     return nullptr;
-  KernelJobs jobs = JobBuilder(workspace, analysis, findings).build();
+  KernelJobs jobs = JobBuilder(workspace, summaries, analysis, findings).build();
   return jobs.kernels.empty() && jobs.findings.empty() ? nullptr : std::make_shared<const KernelJobs>(std::move(jobs));
 }
 

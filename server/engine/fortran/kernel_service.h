@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/base/cancellation.h"
-#include "analysis/fortran/sema/workspace.h"
+#include "analysis/fortran/flow/summaries.h"
 #include "analysis/gpu/gpu_findings.h"
 
 namespace gpuls {
@@ -22,7 +22,7 @@ class FortranKernelService {
 public:
   /// Quick, and a query on the workspace. `findings` are those of analysis, which the back end does not repeat.
   /// Null if there is nothing to do.
-  static std::shared_ptr<const KernelJobs> prepare(fortran::Workspace& workspace,
+  static std::shared_ptr<const KernelJobs> prepare(fortran::Workspace& workspace, fortran::SummaryStore& summaries,
                                                    const fortran::FileAnalysisPtr& analysis,
                                                    const std::vector<Diagnostic>& findings);
   /// Slow: blocks until the compilers are done or it is cancelled.

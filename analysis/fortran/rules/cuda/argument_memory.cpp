@@ -46,10 +46,11 @@ std::string contrast(const RuleContext& context, const Action& action, const Arg
 }
 
 /// Adds VALUE in the kernel's definition, and in the interface body if the call goes through one.
-Edits passByValue(const Call& call, const Symbol& dummy) {
+Edits passByValue(const Call& call, const Symbol& dummy, FileFlow& flow) {
   const Symbol& callee = *call.procedure->interface;
-  const auto addValue = [](const Symbol& symbol) {
-    const bool fits = !symbol.perhapsDefined && !symbol.isAllocatableOrPointer() &&
+  const auto addValue = [&](const Symbol& symbol) {
+    const Summary* summary = flow.summaryOf(*symbol.owner->symbol);
+    const bool fits = !(summary && summary->mayDefine(symbol)) && !symbol.isAllocatableOrPointer() &&
                       !symbol.attributes.hasAny({Attribute::IntentOut, Attribute::IntentInOut, Attribute::Volatile});
     return fits ? redeclare(
                       symbol,
@@ -86,7 +87,7 @@ void reportMisplaced(RuleContext& context, const Action& action, const Call& cal
   }
   Diagnostic& finding = noteMemory(noteDeclaration(context.report(*rule, action, actual.span, message), dummy), actual);
   if (needsValue)
-    finding.fix(Safety::Unsafe, "Add 'value' to " + quoted(dummy), passByValue(call, dummy));
+    finding.fix(Safety::Unsafe, "Add 'value' to " + quoted(dummy), passByValue(call, dummy, context.flow));
   if (hostToDevice) {
     offerDeviceTwin(context, finding, action, actual);
     offerMemories(finding, actual, {Memory::Device, Memory::Managed});

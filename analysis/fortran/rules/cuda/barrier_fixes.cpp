@@ -1,5 +1,8 @@
 #include "analysis/fortran/rules/cuda/barrier_fixes.h"
 
+#include "analysis/fortran/flow/body_graph.h"
+#include "analysis/fortran/flow/uses.h"
+
 namespace gpuls::fortran {
 namespace {
 
@@ -9,11 +12,14 @@ std::string writtenCall(const StatementEditor& editor, const Action& barrier) {
   return editor.written({0, barrier.operands.front()->span.end});
 }
 
+bool mayDefine(const Action& action, const Symbol& variable) {
+  bool found = isBroken(action);
+  forEachPerhapsDefined(action, [&](const Symbol& defined, const Value*) { found |= &defined == &variable; });
+  return found || llvm::any_of(action.children, [&](const Action* child) { return mayDefine(*child, variable); });
+}
+
 /// Whether nothing in the construct, and no other thread, can change the outcome of its test.
-bool hasStableCondition(const Action& construct, const Definitions& definitions) {
-  const auto isInside = [&](const Definitions::Placed& definition) {
-    return definition.action->index >= construct.index && definition.action->index <= construct.children.back()->index;
-  };
+bool hasStableCondition(const Action& construct) {
   return !contains(*construct.operands.front(), [&](const Value& part) {
     if (part.kind == ValueKind::Unknown || (part.call && !part.call->intrinsic))
       return true;
@@ -24,7 +30,7 @@ bool hasStableCondition(const Action& construct, const Definitions& definitions)
         symbol.kind == SymbolKind::Variable && runsOnDevice(symbol.owner->space) && symbol.memory != Memory::Shared &&
         symbol.isDummy == symbol.has(Attribute::Value) && !symbol.initialised &&
         !symbol.attributes.hasAny({Attribute::Save, Attribute::Pointer, Attribute::Target, Attribute::CrayPointee});
-    return !isPrivate || llvm::any_of(definitions.of(symbol), isInside);
+    return !isPrivate || mayDefine(construct, symbol);
   });
 }
 
@@ -34,11 +40,11 @@ bool hasInactiveCode(const RuleContext& context, const Action& construct) {
 }
 
 /// Ends the IF ahead of the barrier, and opens it again behind.
-Edits splitAround(RuleContext& context, const Action& barrier, const Definitions& definitions) {
+Edits splitAround(RuleContext& context, const Action& barrier) {
   const Action& construct = *barrier.parent;
   const auto inside = llvm::ArrayRef(context.file.source->statements)
                           .slice(construct.index + 1, construct.children.back()->index - construct.index);
-  if (construct.operands.empty() || construct.syntax->name || !hasStableCondition(construct, definitions) ||
+  if (construct.operands.empty() || construct.syntax->name || !hasStableCondition(construct) ||
       llvm::any_of(construct.children, [](const Action* child) { return startsBranch(*child); }) ||
       llvm::any_of(inside, [](const SourceStatement& statement) { return statement.label != 0; }))
     return {};
@@ -57,8 +63,7 @@ Edits splitAround(RuleContext& context, const Action& barrier, const Definitions
 
 } // namespace
 
-void offerBarrierOutsideIf(RuleContext& context, Diagnostic& finding, const Action& barrier,
-                           const Definitions& definitions) {
+void offerBarrierOutsideIf(RuleContext& context, Diagnostic& finding, const Action& barrier) {
   static constexpr const char* moveTitle = "Move the barrier after the IF";
   const Action& construct = *barrier.parent;
   const StatementEditor editor = context.editor(barrier);
@@ -74,7 +79,7 @@ void offerBarrierOutsideIf(RuleContext& context, Diagnostic& finding, const Acti
     finding.fix(Safety::Unsafe, moveTitle,
                 together({editor.removeWhole(), context.editor(end).insertAfter({writtenCall(editor, barrier)})}));
   else
-    finding.fix(Safety::Unsafe, "Split the IF around the barrier", splitAround(context, barrier, definitions));
+    finding.fix(Safety::Unsafe, "Split the IF around the barrier", splitAround(context, barrier));
 }
 
 } // namespace gpuls::fortran

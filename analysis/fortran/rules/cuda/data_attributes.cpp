@@ -1,5 +1,6 @@
 #include "analysis/fortran/edit/declarations.h"
 #include "analysis/fortran/flow/data_placement.h"
+#include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/rules/cuda/families.h"
 
 namespace gpuls::fortran {
@@ -175,7 +176,7 @@ private:
     if (!declaration || !symbol_.value || symbol_.value->kind == ValueKind::Tuple ||
         symbol_.attributes.hasAny({Attribute::Save, Attribute::Pointer}))
       return;
-    if (!symbol_.perhapsDefined && !symbol_.memorySite.valid())
+    if (!symbol_.memorySite.valid() && !isPerhapsDefined(symbol_, context_.analysis))
       finding.fix(Safety::Unsafe, "Make " + quoted(symbol_) + " a parameter", redeclare(symbol_, {.add = "parameter"}));
     const StatementEditor editor = context_.editor(symbol_.site.statement);
     const llvm::StringRef ahead =

@@ -5,8 +5,6 @@
 // The rules of CUDA Fortran. Each family has a file; the pages are in the Markdown files of this folder.
 namespace gpuls::fortran {
 
-class Definitions;
-
 void checkDataAttributes(RuleContext& context, const Symbol& symbol);
 void checkProcedureAttributes(RuleContext& context, const Scope& procedure);
 
@@ -26,7 +24,8 @@ void checkAllocation(RuleContext& context, const Action& action);
 void checkIo(RuleContext& context, const Action& action);
 
 void checkHostReads(RuleContext& context, const Body& body);
-void checkLaunchShapes(RuleContext& context, const Body& body, const Definitions& definitions);
-void checkThreadUse(RuleContext& context, const Body& body, const Definitions& definitions);
+void checkLaunchShapes(RuleContext& context, const Body& body);
+void checkThreadIndices(RuleContext& context, const Body& body);
+void checkBarriers(RuleContext& context);
 
 } // namespace gpuls::fortran

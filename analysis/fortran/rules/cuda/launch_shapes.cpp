@@ -11,7 +11,7 @@
 namespace gpuls::fortran {
 namespace {
 
-using Placed = Definitions::Placed;
+using Placed = KnownValues::Placed;
 
 constexpr Rule truncatingDivision{"grid-truncating-division", Severity::Warning};
 constexpr Rule dynamicSharedTooSmall{"dynamic-shared-too-small", Severity::Warning};
@@ -24,9 +24,9 @@ const Value* argumentOf(const Value& value, llvm::StringRef intrinsic) {
 
 class LaunchCheck {
 public:
-  LaunchCheck(RuleContext& context, const Body& body, const Action& action, const Definitions& definitions)
-      : context_(context), body_(body), action_(action), definitions_(definitions), kernel_(launchedKernel(action)),
-        launch_(describeLaunch(context.file, action, definitions)) {}
+  LaunchCheck(RuleContext& context, const Body& body, const Action& action)
+      : context_(context), body_(body), action_(action), values_(context.flow.values()),
+        kernel_(launchedKernel(action)), launch_(describeLaunch(context.file, action, values_)) {}
 
   void run(gpu::TargetList targets) {
     if (action_.kind == StatementKind::CufKernel)
@@ -37,14 +37,14 @@ public:
           extent.reset();
       checkDynamicBytes();
     }
-    for (Diagnostic& finding :
-         gpu::checkLaunch(launch_, kernel_ ? describeKernel(*kernel_, context_.analysis) : gpu::Kernel(), targets))
+    for (Diagnostic& finding : gpu::checkLaunch(
+             launch_, kernel_ ? describeKernel(*kernel_, context_.analysis, context_.flow) : gpu::Kernel(), targets))
       context_.add(std::move(finding), action_.index);
   }
 
 private:
   std::optional<int64_t> known(const Value* value, const Action* action) const {
-    return integerOf(definitions_.evaluate({value, action}));
+    return integerOf(values_.evaluate({value, action}));
   }
   const Call& call() const { return *action_.operands.front()->call; }
 
@@ -58,12 +58,12 @@ private:
   }
 
   bool checkDivision(size_t axis) {
-    Placed extent = definitions_.extent({action_.controls[0], &action_}, axis);
-    if (!extent.value || kernel_->usesGridDim || kernel_->scope->kind != ScopeKind::Procedure)
+    Placed extent = values_.extent({action_.controls[0], &action_}, axis);
+    if (!extent.value)
       return false;
-    extent = definitions_.resolve(extent);
+    extent = values_.resolve(extent);
     if (const Value* rounded = argumentOf(*extent.value, "ceiling"); rounded && argumentOf(*rounded, "real"))
-      extent = definitions_.resolve({argumentOf(*rounded, "real"), extent.action});
+      extent = values_.resolve({argumentOf(*rounded, "real"), extent.action});
     const Value& division = *extent.value;
     if (!extent.action || division.kind != ValueKind::Operation || division.op != Operator::Divide ||
         !division.type.is(TypeCategory::Integer))
@@ -74,6 +74,8 @@ private:
         llvm::none_of(
             call().arguments, [&](const Argument& argument) { return known(argument.actual, &action_) == size; }) ||
         callerHandlesRemainder(*size))
+      return false;
+    if (const Summary* summary = context_.flow.summaryOf(*kernel_); !summary || summary->effects.usesGridDim)
       return false;
     const StatementEditor editor = context_.editor(*extent.action);
     const std::string divisor = editor.written(division.operands[1]->span);
@@ -94,7 +96,7 @@ private:
     if (value.kind == ValueKind::Object && value.symbol->has(Attribute::Value))
       for (const Argument& argument : call().arguments)
         if (kernelDummyOf(call(), *kernel_, argument) == value.symbol)
-          return definitions_.evaluate({argument.actual, &action_});
+          return values_.evaluate({argument.actual, &action_});
     if (value.kind == ValueKind::Component && value.root().name == "blockdim" && value.name.str().size() == 1) {
       const size_t axis = value.name.str().front() - 'x';
       return axis < 3 && launch_.block.extents[axis] ? Constant(*launch_.block.extents[axis]) : Constant();
@@ -107,7 +109,7 @@ private:
     std::optional<int64_t> needed = 0;
     bool hasAssumedSize = false;
     for (const Symbol* symbol : localsOf(*kernel_, context_.analysis)) {
-      if (!isDynamicShared(*symbol) || !symbol->mentioned)
+      if (!usesDynamicShared(*kernel_, *symbol, context_.flow))
         continue;
       hasAssumedSize |= symbol->shape == Shape::AssumedSize;
       const auto bytes = symbol->shape == Shape::AssumedSize
@@ -134,24 +136,30 @@ private:
   RuleContext& context_;
   const Body& body_;
   const Action& action_;
-  const Definitions& definitions_;
+  const KnownValues& values_;
   const Symbol* kernel_;
   gpu::Launch launch_;
 };
 
 } // namespace
 
-void checkLaunchShapes(RuleContext& context, const Body& body, const Definitions& definitions) {
+void checkLaunchShapes(RuleContext& context, const Body& body) {
   const FileSettings& settings = context.analysis.settings;
   const auto targets = gpu::selectTargets(settings.targets, gpu::Vendor::Nvidia, settings.allTargets);
   if (runsOnDevice(body.scope->space))
     for (Diagnostic& finding :
-         gpu::checkDeclaredSharedMemory(describeKernel(*body.scope->symbol, context.analysis), targets))
+         gpu::checkDeclaredSharedMemory(describeKernel(*body.scope->symbol, context.analysis, context.flow), targets))
       context.add(std::move(finding));
-  for (const Action* action : body.all)
-    if ((isLaunch(*action) || (action->kind == StatementKind::CufKernel && action->space() == Space::Host)) &&
-        !isRuledOut(*action, body, definitions))
-      LaunchCheck(context, body, *action, definitions).run(targets);
+  const auto launches = [](const Action* action) {
+    return isLaunch(*action) || (action->kind == StatementKind::CufKernel && action->space() == Space::Host);
+  };
+  if (llvm::none_of(body.all, launches))
+    return;
+  const BodyGraph code = liveGraphOf(context.file, body, context.flow.values());
+  const flow::Order order(code.graph());
+  for (const Action* action : llvm::make_filter_range(body.all, launches))
+    if (order.reaches(code.nodeOf(*action)))
+      LaunchCheck(context, body, *action).run(targets);
 }
 
 } // namespace gpuls::fortran

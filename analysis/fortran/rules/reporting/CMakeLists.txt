@@ -1,1 +1,1 @@
-gpuls_layer(gpuls_fortran_reporting gpuls_fortran_edit)
+gpuls_layer(gpuls_fortran_reporting gpuls_fortran_flow)

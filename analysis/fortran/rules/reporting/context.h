@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/fortran/edit/statement_editor.h"
-#include "analysis/fortran/sema/file_analysis.h"
+#include "analysis/fortran/flow/summaries.h"
 #include "analysis/fortran/syntax/queries.h"
 
 #include <llvm/ADT/Twine.h>
@@ -16,8 +16,8 @@ public:
   /// Thrown by `report` and `add`. Working out a fix may read the whole unit, so very many take quadratic time.
   struct OutOfTime : std::exception {};
 
-  RuleContext(const FileAnalysis& analysis, std::chrono::seconds timeLimit)
-      : analysis(analysis), file(*analysis.syntax), timeLimit_(timeLimit) {}
+  RuleContext(const FileAnalysis& analysis, FileFlow& flow, std::chrono::seconds timeLimit)
+      : analysis(analysis), file(*analysis.syntax), flow(flow), timeLimit_(timeLimit) {}
 
   bool enabled(const Rule& rule) const { return !rule.pedantic || analysis.settings.pedantic; }
   /// The result is valid until the next report. That of a rule that is not enabled is dropped.
@@ -39,6 +39,7 @@ public:
 
   const FileAnalysis& analysis;
   const ParsedFile& file;
+  FileFlow& flow;
 
 private:
   std::chrono::seconds timeLimit_;

@@ -1,0 +1,1 @@
+gpuls_test(flow_test gpuls_flow LLVMSupport)
