@@ -6,9 +6,6 @@ target_compile_options(gpuls_options INTERFACE -Wall -Wextra -Werror -Wno-missin
 target_link_options(gpuls_options INTERFACE LINKER:--as-needed)
 target_link_libraries(gpuls_options INTERFACE Threads::Threads)
 
-add_library(gpuls_test_options INTERFACE)
-target_compile_options(gpuls_test_options INTERFACE -O0)
-
 # gpuls_layer(NAME [HEADERS SET] DEPENDENCY...): a library of the sources in the current folder.
 # SET names its precompiled headers, by default `support`.
 # LLVM is left to the programs: gpuls links Support statically, gpuls-worker the shared library.
@@ -31,25 +28,4 @@ function(gpuls_subfolders)
     cmake_path(GET list PARENT_PATH folder)
     add_subdirectory(${folder})
   endforeach()
-endfunction()
-
-# Debian's main archive has no ptxas. Without one, a test that is run through this ends with 77, for "skipped".
-set(WITH_PTXAS ${PROJECT_SOURCE_DIR}/scripts/with-ptxas)
-
-# gpuls_test(NAME [NEEDS_PTXAS] DEPENDENCY...): a Catch2 program of the sources in the current folder.
-function(gpuls_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 suite NEEDS_PTXAS "" "")
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  add_executable(${name} ${sources})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
-  target_link_libraries(${name} PRIVATE ${suite_UNPARSED_ARGUMENTS} gpuls_test_options Catch2::Catch2WithMain)
-  target_compile_definitions(${name} PRIVATE GPULS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                             GPULS_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
-  gpuls_precompile(${name} test)
-  if(suite_NEEDS_PTXAS)
-    add_test(NAME ${name} COMMAND ${WITH_PTXAS} $<TARGET_FILE:${name}>)
-    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
-  else()
-    add_test(NAME ${name} COMMAND ${name})
-  endif()
 endfunction()

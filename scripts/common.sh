@@ -5,6 +5,7 @@ root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 build=$root/build
 tools=$build/tools
 llvm=/usr/lib/llvm-22
+conda_toolchain=$tools/llvm
 
 # Debian package | a command or file that shows it to be there | what it is for
 build_needs=(
@@ -25,6 +26,10 @@ build_needs=(
   "rocm-device-libs|/usr/lib/*/amdgcn/bitcode/ocml.bc|the libraries that AMD kernels link with"
 )
 
+# The same from conda-forge. CMake looks for the three libraries that LLVM was built with.
+conda_build_needs=(cmake ninja ccache clangxx=22.1 lld=22.1 llvmdev=22.1 clangdev=22.1 flang=22.1 libstdcxx-devel_linux-64=14
+  zlib zstd libxml2-devel nlohmann_json libboost-headers catch2=2)
+
 say() { printf 'dev: %s\n' "$*" >&2; }
 
 die() {
@@ -34,6 +39,32 @@ die() {
 
 is_present() {
   if [[ $1 == /* ]]; then compgen -G "$1"; else command -v "$1"; fi >/dev/null
+}
+
+has_all() {
+  local need probe
+  for need; do
+    IFS='|' read -r _ probe _ <<<"$need"
+    is_present "$probe" || return 1
+  done
+}
+
+can_use_apt() {
+  grep -qsx VERSION_CODENAME=bookworm /etc/os-release && is_present apt-get || return 1
+  # Many a login node has sudo, for others to use.
+  ((EUID == 0)) || { is_present sudo && { sudo -n true 2>/dev/null || [[ " $(id -Gn) " == *" sudo "* ]]; }; }
+}
+
+# Whether the build takes its tools from conda-forge. A build folder stays with the tools that it began with.
+uses_conda() {
+  if [[ -f $build/CMakeCache.txt ]]; then
+    grep -qF "$conda_toolchain/" "$build/CMakeCache.txt"
+  elif [[ -n ${GPULS_TOOLS:-} ]]; then
+    [[ $GPULS_TOOLS == conda || $GPULS_TOOLS == apt ]] || die "GPULS_TOOLS must be apt or conda, not '$GPULS_TOOLS'"
+    [[ $GPULS_TOOLS == conda ]]
+  else
+    ! has_all "${build_needs[@]}" && ! can_use_apt
+  fi
 }
 
 # LLVM 22 is in this part of Debian 12, which the installer turns on and debootstrap does not.
@@ -56,15 +87,30 @@ install_packages() {
   printf '%s\n' "${reasons[@]}" >&2
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
   ((EUID == 0)) || apt=(sudo "${apt[@]}")
-  if is_present apt-get && is_present "${apt[0]}"; then
+  if can_use_apt; then
     say "installing them with apt-get"
     "${apt[@]}" update || say "some package lists could not be updated"
     "${apt[@]}" install -y --no-install-recommends "${missing[@]}" && return
     [[ -n $(security_archive) ]] || say "on Debian 12, LLVM 22 is in bookworm-security: add that suite to apt's sources"
   fi
-  say "cannot install them here. The names are Debian 12's; with the same software in place,"
-  say "docs/install.md shows how to build with CMake alone."
+  say "cannot install them here: the names are Debian 12's, and that takes root or sudo."
+  say "./dev run and ./dev test can do without, as docs/install.md shows."
   exit 2
+}
+
+# install_test_tools NAME CONDA_PACKAGES NEED...: through apt if that works, else from conda-forge if it has them.
+# The tests that need one which is still missing are skipped.
+install_test_tools() {
+  local name=$1 packages
+  read -ra packages <<<"$2"
+  shift 2
+  if has_all "$@"; then
+    return
+  elif can_use_apt; then
+    install_packages "$@"
+  elif ((${#packages[@]} == 0)) || ! install_from_conda "$name" "for the tests" "${packages[@]}"; then
+    say "some tests will be skipped; they need $(printf '%s\n' "$@" | cut -d'|' -f1 | paste -sd' ')"
+  fi
 }
 
 # install_from_conda NAME PURPOSE PACKAGE...: puts conda-forge's packages in build/tools/NAME, once.
@@ -85,41 +131,81 @@ install_from_conda() {
   return 1
 }
 
-has_cuda_tools() {
-  local prefix ptxas prefixes=("$tools/cuda" "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda)
+# has_cuda FILE...: whether one toolkit has them all, at its top or where conda puts headers.
+has_cuda() {
+  local prefix file ptxas prefixes=("$tools/cuda" "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda)
   if ptxas=$(command -v ptxas); then prefixes+=("$(dirname "$(readlink -f "$ptxas")")/.."); fi
   for prefix in "${prefixes[@]}"; do
-    if [[ -x $prefix/bin/ptxas && -f $prefix/nvvm/libdevice/libdevice.10.bc ]]; then return 0; fi
+    for file; do
+      [[ -e $prefix/$file || -e $prefix/targets/x86_64-linux/$file ]] || continue 2
+    done
+    return 0
+  done
+  return 1
+}
+
+has_cuda_tools() { has_cuda bin/ptxas nvvm/libdevice/libdevice.10.bc; }
+
+has_hip_headers() {
+  local prefix
+  for prefix in "${ROCM_PATH:-}" "${HIP_PATH:-}" /opt/rocm /usr "$tools/rocm"; do
+    [[ ! -f $prefix/include/hip/hip_runtime.h ]] || return 0
   done
   return 1
 }
 
 # gpuls works without these, so it is no failure when they cannot be had.
 install_cuda_tools() {
-  has_cuda_tools || install_from_conda cuda "for NVIDIA kernels' figures" cuda-nvcc-impl=12.9 cuda-profiler-api ||
+  has_cuda_tools || install_from_conda cuda "for NVIDIA kernels' figures" cuda-nvcc-impl=12.9 cuda-cudart-dev cuda-profiler-api ||
     say "without ptxas, kernels get no figures for NVIDIA targets. A CUDA toolkit in CUDA_HOME will do too."
+}
+
+install_build_tools() {
+  if ! uses_conda; then
+    install_packages "${build_needs[@]}"
+    return
+  fi
+  install_from_conda llvm "to build gpuls without root" "${conda_build_needs[@]}" ||
+    die "micromamba is one program that needs no root; docs/install.md says where to get it"
+  PATH=$conda_toolchain/bin:$PATH
+  # Only files are read from these, so the libraries that they would bring are left out.
+  has_hip_headers ||
+    install_from_conda rocm "for HIP and AMD kernels' figures" --no-deps hip-runtime-amd=6.3 rocm-device-libs=6 ||
+    say "without them, HIP files are not checked and kernels get no figures for AMD targets; see gpuls --doctor"
 }
 
 # configure FOLDER [CMAKE_OPTION...]: sets up a build folder, once.
 configure() {
-  local folder=$1
+  local folder=$1 prefix=$llvm compilers=(clang-22 clang++-22) link=-fuse-ld=lld
   shift
   [[ ! -f $folder/build.ninja ]] || return 0
+  if uses_conda; then
+    prefix=$conda_toolchain
+    compilers=("$prefix/bin/clang" "$prefix/bin/clang++")
+    link+=" \"-L$prefix/lib\" \"-Wl,-rpath,$prefix/lib\""
+  fi
   say "building in ${folder#"$root"/}/; the first time takes some minutes"
   cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
-    -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-    -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld -DCMAKE_PREFIX_PATH=$llvm "$@"
+    -DCMAKE_C_COMPILER="${compilers[0]}" -DCMAKE_CXX_COMPILER="${compilers[1]}" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+    -DCMAKE_EXE_LINKER_FLAGS="$link" -DCMAKE_PREFIX_PATH="$prefix" "$@"
+}
+
+# A login node has many cores, and many users.
+jobs_to_run() {
+  local cores
+  cores=$(nproc)
+  echo $((cores < 8 ? cores : 8))
 }
 
 build_targets() {
   configure "$build"
-  (cd "$build" && ninja -j "$(nproc)" "$@")
+  (cd "$build" && ninja -j "$(jobs_to_run)" "$@")
 }
 
 # prepare TARGET...: installs what the build needs, and builds.
 # Standard input and output belong to the program that runs afterwards.
 prepare() {
-  install_packages "${build_needs[@]}"
+  install_build_tools
   install_cuda_tools
   build_targets "$@"
 } </dev/null >&2

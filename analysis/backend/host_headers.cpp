@@ -60,7 +60,7 @@ HostHeaders findHostHeaders(const Paths& prefixes, const std::string& systemRoot
 }
 
 HostHeaders findHostHeaders() {
-  Paths prefixes = {prefixOf(firstProgram(onPath("g++"))), userToolsFolder()};
+  Paths prefixes = {prefixOf(firstProgram(onPath("g++"))), userToolsFolder(), checkoutToolsFolder("llvm")};
   // The system's own compiler comes last, since it is the oldest.
   std::erase_if(prefixes, [](const std::string& prefix) { return prefix.empty() || prefix == "/usr"; });
   for (const std::string& toolset : foldersIn("/opt/rh", "gcc-toolset-"))

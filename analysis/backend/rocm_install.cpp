@@ -83,7 +83,8 @@ RocmInstall findRocm() {
   for (const char* variable : {"ROCM_PATH", "HIP_PATH"})
     if (auto root = llvm::sys::Process::GetEnv(variable); root && llvm::sys::path::is_absolute(*root))
       roots.push_back(std::move(*root));
-  roots.insert(roots.end(), {"/opt/rocm", "/usr", userToolsFolder(), bundledFolder("rocm")});
+  roots.insert(roots.end(),
+               {"/opt/rocm", "/usr", userToolsFolder(), checkoutToolsFolder("rocm"), bundledFolder("rocm")});
   std::erase(roots, "");
   return findRocm(roots);
 }

@@ -51,6 +51,10 @@ std::string userToolsFolder() {
   return path::home_directory(home) && path::is_absolute(home) ? (home + "/.local/share/gpuls/tools").str() : "";
 }
 
+std::string checkoutToolsFolder(llvm::StringRef name) {
+  return (path::parent_path(programFolder()) + "/tools/" + name).str();
+}
+
 std::string bundledFolder(llvm::StringRef name) {
   return (path::parent_path(programFolder()) + "/lib/gpuls/" + name).str();
 }

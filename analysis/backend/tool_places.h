@@ -23,5 +23,7 @@ Paths foldersIn(const std::string& folder, llvm::StringRef prefix = "");
 std::string userToolsFolder();
 /// What a self-contained package carries: `clang` has Clang's own headers, and `rocm` HIP's and the device libraries.
 std::string bundledFolder(llvm::StringRef name);
+/// Where `./dev` puts tools from conda-forge, for the programs that it builds.
+std::string checkoutToolsFolder(llvm::StringRef name);
 
 } // namespace gpuls::backend

@@ -45,7 +45,7 @@ Paths cudaRoots() {
   llvm::append_range(roots, hpcSdkToolkits());
   if (std::string own = userToolsFolder(); !own.empty())
     roots.push_back(std::move(own));
-  roots.insert(roots.end(), {programFolder() + "/../tools/cuda", "/usr/local/cuda", "/opt/cuda"});
+  roots.insert(roots.end(), {checkoutToolsFolder("cuda"), "/usr/local/cuda", "/opt/cuda"});
   llvm::append_range(roots, foldersIn("/usr/local", "cuda-"));
   roots.emplace_back("/usr/lib/cuda");
   return roots;

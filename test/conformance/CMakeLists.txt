@@ -1,6 +1,5 @@
-gpuls_test(conformance_test NEEDS_PTXAS gpuls_project gpuls_test_support LLVMSupport)
+gpuls_test(conformance_test gpuls_project gpuls_engine_hip gpuls_test_support LLVMSupport NEEDS ptxas hip LABELS fortran-rules)
 add_dependencies(conformance_test programs)
 
-# Each HIP file costs seconds, so these run beside the rest.
-add_test(NAME conformance_hip_cases COMMAND conformance_test [hip_cases])
-add_test(NAME conformance_hip_pages COMMAND conformance_test [hip_pages])
+gpuls_test_part(conformance_test hip_cases NEEDS hip LABELS hip-rules COST 40)
+gpuls_test_part(conformance_test hip_pages NEEDS hip LABELS hip-rules COST 20)

@@ -1,6 +1,8 @@
+#include "analysis/backend/kernel_compiler.h"
 #include "analysis/catalogue/rule_catalogue.h"
 #include "analysis/project/files/language.h"
 #include "analysis/project/settings/compiler_options.h"
+#include "server/engine/hip/service.h"
 #include "test/support/sandbox.h"
 
 #include <catch2/catch.hpp>
@@ -20,7 +22,7 @@ using Findings = std::set<std::string>;
 
 const fs::path repository = GPULS_SOURCE_DIR;
 
-Findings check(const std::string& name, const std::string& text, Strings flags) {
+Findings checkWithProgram(const std::string& name, const std::string& text, Strings flags) {
   const Sandbox sandbox;
   sandbox.write(name, text);
   flags.insert(flags.end(), {"--check", "--format", "json", name});
@@ -36,6 +38,50 @@ Findings check(const std::string& name, const std::string& text, Strings flags) 
   }
   CHECK(outcome.status == (hasError ? 1 : 0));
   return findings;
+}
+
+/// Reads HIP texts as edits of one open file, so that they share a worker and the preamble of HIP's runtime header.
+class HipReader {
+public:
+  /// Empty for a text that has other includes, or flags that only the program reads.
+  std::optional<Findings> check(llvm::StringRef text, llvm::ArrayRef<std::string> flags) {
+    const bool compile = flags.empty() || flags.back() != "--no-compile";
+    flags = flags.drop_back(compile ? 0 : 1);
+    llvm::SmallVector<llvm::StringRef> parts;
+    const llvm::Regex start("^(\xEF\xBB\xBF)?(((//[^\n]*)?\r?\n)*)(#include <hip/hip_runtime.h>\r?\n)(.*)$");
+    if (!start.match(text, &parts) || text.count("#include") > 1 ||
+        !(flags.empty() || (flags.size() == 2 && flags[0] == "--target")))
+      return std::nullopt;
+    FileSettings settings;
+    for (const llvm::StringRef target : llvm::split(flags.empty() ? "gfx90a" : llvm::StringRef(flags[1]), ','))
+      settings.targets.push_back(target.str());
+    // A preamble includes the comments ahead of it, so those go behind.
+    const FileId id = files_.idOf(folder_.path(parts[1].empty() ? "case.hip" : "windows.hip"));
+    const SourceFilePtr file = files_.setOverlay(id, (parts[1] + parts[5] + parts[2] + parts[6]).str());
+    const GpuFindings found = service_.check(id, settings, compile, {});
+    CHECK(found.missingTools.empty());
+    constexpr std::array severities{" error: ", " warning: ", " note: "};
+    Findings findings;
+    for (const Diagnostic& finding : found.diagnostics)
+      findings.insert(std::to_string(file->lineOf(finding.location.span.begin) + 1) +
+                      severities.at(static_cast<size_t>(finding.severity)) + finding.code);
+    return findings;
+  }
+
+private:
+  Sandbox folder_;
+  FileStore files_;
+  backend::KernelCompiler compiler_{{.cacheFolder = ""}};
+  HipService service_{files_, &compiler_};
+};
+
+Findings check(const std::string& name, const std::string& text, const Strings& flags) {
+  if (name.ends_with(".hip")) {
+    static HipReader reader;
+    if (std::optional<Findings> findings = reader.check(text, flags))
+      return *findings;
+  }
+  return checkWithProgram(name, text, flags);
 }
 
 Findings withoutNotes(Findings findings) {
@@ -95,7 +141,7 @@ void checkCase(const fs::path& path) {
   const std::string name = "case" + path.extension().string();
   const Findings findings = check(name, marked.text, marked.flags);
   CHECK(withoutNotes(findings) == marked.expected);
-  // Each HIP file costs seconds, and line ends matter only where a rule reads the text instead of Clang's tree.
+  // In HIP, line ends matter only where a rule reads the text instead of Clang's tree.
   if (path.extension() != ".hip" || llvm::Regex("#if|asm|attribute").match(marked.text))
     CHECK(check(name, savedOnWindows(marked.text), marked.flags) == findings);
 }

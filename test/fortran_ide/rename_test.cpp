@@ -262,12 +262,10 @@ TEST_CASE("a COMMON block is renamed in every file, apart from a variable of its
   CHECK(renameAt(project, "i, j, ^spare", "more").empty());
 }
 
-/// Needs gfortran, and else only gpuls's own verdict counts.
 void checkCompiles(IdeProject& project) {
   CHECK(project.summary().empty());
   const auto gfortran = llvm::sys::findProgramByName("gfortran");
-  if (!gfortran)
-    return;
+  REQUIRE(gfortran);
   const Sandbox sandbox;
   sandbox.write("all.f90", project.allText());
   const Outcome outcome = sandbox.run({*gfortran, "-fsyntax-only", "-J", sandbox.root(), sandbox.path("all.f90")});
@@ -275,7 +273,7 @@ void checkCompiles(IdeProject& project) {
   CHECK(outcome.status == 0);
 }
 
-TEST_CASE("rename continues a free-form line that would pass column 132, and joins it again") {
+TEST_CASE("rename continues a free-form line that would pass column 132, and joins it again", "[.gfortran]") {
   std::string sum = "x";
   for (int term = 0; term < 28; ++term)
     sum += " + x";
@@ -288,7 +286,7 @@ TEST_CASE("rename continues a free-form line that would pass column 132, and joi
   CHECK(project.allText() == before);
 }
 
-TEST_CASE("any name can be changed and changed back") {
+TEST_CASE("any name can be changed and changed back", "[.gfortran]") {
   std::vector<std::string> texts{shapesProject};
   for (const char* name : {"binding-targets/account", "dummy-procedure-interface/roots", "enumerators/walls"})
     texts.push_back("!- a.f90\n" + readFile(GPULS_SOURCE_DIR "/test/cases/navigation/" + std::string(name) + ".f90"));

@@ -63,7 +63,19 @@ TEST_CASE("-mwavefrontsize64 widens the wavefronts of a 32-lane target") {
   CHECK(llvm::Regex("v_cmp_ne_u32[_e0-9]* (s\\[|vcc,)").match(findings.kernels[0].assembly->text));
 }
 
-TEST_CASE("HIP compiles for NVIDIA targets, where CUDA's headers are installed") {
+TEST_CASE("without CUDA's headers, HIP kernels are skipped for NVIDIA targets and the reason says what to set") {
+  backend::KernelCompiler::Options options;
+  options.tools.cudaRoot.clear();
+  backend::KernelCompiler compiler(options);
+  HipProject project;
+  project.settings.targets = {"sm_80"};
+  const FileId file = project.write("a.hip", "#include <hip/hip_runtime.h>\n" + transpose);
+  const GpuFindings findings = HipService(project.files, &compiler).check(file, project.settings, true, {});
+  REQUIRE(statuses(findings) == Strings{"flip skipped"});
+  CHECK_THAT(findings.kernels[0].reason, Catch::Contains("CUDA_HOME"));
+}
+
+TEST_CASE("HIP compiles for NVIDIA targets", "[.nvidia]") {
   HipProject project;
   project.settings.targets = {"sm_80", "sm_90"};
   const GpuFindings findings = project.check(
@@ -74,10 +86,6 @@ TEST_CASE("HIP compiles for NVIDIA targets, where CUDA's headers are installed")
   for (const gpu::KernelReport& kernel : findings.kernels) {
     INFO(kernel.target << ": " << kernel.reason);
     CHECK(kernel.target.starts_with("sm_"));
-    if (backend::KernelCompiler::shared().tools().cudaRoot.empty()) {
-      CHECK_THAT(kernel.reason, Catch::Contains("CUDA_HOME"));
-      continue;
-    }
     REQUIRE(kernel.resources);
     CHECK(kernel.resources->sharedBytes == 4224);
     CHECK(kernel.standIn);

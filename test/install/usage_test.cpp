@@ -42,7 +42,7 @@ Words completions(const Sandbox& sandbox, const std::string& shell, const std::s
   return firstWords(outputOf(sandbox, {shell, driver, sandbox.root(), "gpuls " + arguments}));
 }
 
-TEST_CASE("the manual page has every option, and man has nothing to say against it") {
+TEST_CASE("the manual page has every option, and man has nothing to say against it", "[.man]") {
   const Sandbox sandbox;
   sandbox.write("gpuls.1", sandbox.gpuls({"--generate", "man"}).out);
   const Words page =
@@ -53,7 +53,7 @@ TEST_CASE("the manual page has every option, and man has nothing to say against 
   }
 }
 
-TEST_CASE("each shell completes options and their values") {
+TEST_CASE("each shell completes options and their values", "[.shells]") {
   const std::string shell = GENERATE("bash", "zsh", "fish");
   INFO(shell);
   const Sandbox sandbox;

@@ -1,2 +1,2 @@
-gpuls_test(server_test NEEDS_PTXAS gpuls_check gpuls_test_support LLVMSupport)
+gpuls_test(server_test gpuls_check gpuls_test_support LLVMSupport NEEDS ptxas hip COST 100)
 add_dependencies(server_test programs)
