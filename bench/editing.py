@@ -34,6 +34,11 @@ def as_list(result: Json) -> list[Json]:
     return result if isinstance(result, list) else [result] if result else []
 
 
+def fortls_command() -> list[str] | None:
+    fortls = shutil.which("fortls")
+    return [fortls, "--incremental_sync", "--disable_autoupdate"] if fortls else None
+
+
 def wait_until_idle(client: Client) -> None:
     ticks = -1
     while ticks != (ticks := client.cpu_ticks()):
@@ -121,8 +126,7 @@ def compare_editing(project: Project, gpuls: str, with_peers: bool) -> None:
     names = project.most_imported(NAMES)
     ours = Session(project, [gpuls], is_gpuls=True).run(names, starts=5)
     theirs: Results = {}
-    if fortls := with_peers and shutil.which("fortls"):
-        command = [fortls, "--incremental_sync", "--disable_autoupdate"]
+    if command := fortls_command() if with_peers else None:
         theirs = Session(project, command, is_gpuls=False).run(names, starts=1)
     edited = project.file_to_edit()
     print_header(f"editing {edited.name}, {project.line_count([edited])} lines", "gpuls", "fortls")

@@ -81,10 +81,12 @@ class Project:
         matches = ((number, ASSIGNMENT.match(line)) for number, line in self.plain_lines(path))
         return [Place(path, number, match.start(1), match[1]) for number, match in matches if match]
 
+    def by_fit(self) -> list[Path]:
+        """Those nearest to 3,000 lines first."""
+        return sorted(self.lines, key=lambda path: abs(len(self.lines[path]) - 3000))
+
     def file_to_edit(self) -> Path:
-        """The one nearest to 3,000 lines that has work to offer."""
-        by_fit = sorted(self.lines, key=lambda path: abs(len(self.lines[path]) - 3000))
-        return next(path for path in by_fit if self.imports(path) and self.assignments(path))
+        return next(path for path in self.by_fit() if self.imports(path) and self.assignments(path))
 
     def variables(self, path: Path, count: int) -> list[Place]:
         places = [
