@@ -28,7 +28,7 @@ build_needs=(
 
 # The same from conda-forge. CMake looks for the three libraries that LLVM was built with.
 conda_build_needs=(cmake ninja ccache clangxx=22.1 lld=22.1 llvmdev=22.1 clangdev=22.1 flang=22.1 libstdcxx-devel_linux-64=14
-  zlib zstd libxml2-devel nlohmann_json libboost-headers catch2=2)
+  zlib zstd libxml2-devel nlohmann_json libboost-devel catch2=2)
 
 say() { printf 'dev: %s\n' "$*" >&2; }
 
