@@ -1,6 +1,14 @@
 add_library(gpuls_test_options INTERFACE)
 target_compile_options(gpuls_test_options INTERFACE -O0)
 
+# conda-forge's Catch2 is only the header.
+if(NOT TARGET Catch2::Catch2WithMain)
+  file(CONFIGURE OUTPUT catch_main.cpp CONTENT "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n")
+  add_library(catch_main STATIC ${CMAKE_CURRENT_BINARY_DIR}/catch_main.cpp)
+  target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+  add_library(Catch2::Catch2WithMain ALIAS catch_main)
+endif()
+
 # gpuls_add_test(NAME COMMAND ... [NEEDS ...] [LABELS ...] [COST SECONDS]).
 # It is reported as skipped without one of its NEEDS, which scripts/with-tools lists. The costliest start first.
 function(gpuls_add_test name)

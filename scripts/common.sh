@@ -27,8 +27,8 @@ build_needs=(
 )
 
 # The same from conda-forge. CMake looks for the three libraries that LLVM was built with.
-conda_build_needs=(cmake ninja ccache clangxx=22.1 lld=22.1 llvmdev=22.1 clangdev=22.1 flang=22.1 libstdcxx-devel_linux-64=14
-  zlib zstd libxml2-devel nlohmann_json libboost-devel catch2=2)
+conda_build_needs=(cmake ninja ccache clangxx=22.1 lld=22.1 llvmdev=22.1 clangdev=22.1 flang=22.1 libgcc-devel_linux-64=14
+  libstdcxx-devel_linux-64=14 zlib zstd libxml2-devel nlohmann_json libboost-devel catch2=2)
 
 say() { printf 'dev: %s\n' "$*" >&2; }
 
@@ -148,7 +148,7 @@ has_cuda_tools() { has_cuda bin/ptxas nvvm/libdevice/libdevice.10.bc; }
 
 has_hip_headers() {
   local prefix
-  for prefix in "${ROCM_PATH:-}" "${HIP_PATH:-}" /opt/rocm /usr "$tools/rocm"; do
+  for prefix in "${ROCM_PATH:-}" "${HIP_PATH:-}" /opt/rocm /usr; do
     [[ ! -f $prefix/include/hip/hip_runtime.h ]] || return 0
   done
   return 1
@@ -168,10 +168,9 @@ install_build_tools() {
   install_from_conda llvm "to build gpuls without root" "${conda_build_needs[@]}" ||
     die "micromamba is one program that needs no root; docs/install.md says where to get it"
   PATH=$conda_toolchain/bin:$PATH
-  # Only files are read from these, so the libraries that they would bring are left out.
-  has_hip_headers ||
-    install_from_conda rocm "for HIP and AMD kernels' figures" --no-deps hip-runtime-amd=6.3 rocm-device-libs=6 ||
-    say "without them, HIP files are not checked and kernels get no figures for AMD targets; see gpuls --doctor"
+  # A ROCm installation has its own. HIP's headers are not on conda-forge.
+  has_hip_headers || install_from_conda rocm "for AMD kernels' figures" --no-deps rocm-device-libs=6 ||
+    say "without them, kernels get no figures for AMD targets"
 }
 
 # configure FOLDER [CMAKE_OPTION...]: sets up a build folder, once.
