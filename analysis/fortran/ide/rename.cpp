@@ -34,7 +34,7 @@ bool hasUnlabelledBind(const ParsedFile& file, StatementIndex index) {
 }
 
 std::string whyBound(llvm::StringRef spelling) {
-  return quoted(spelling) + " is also its name in C; to keep that, first write bind(c, name='" + spelling.lower() +
+  return inQuotes(spelling) + " is also its name in C; to keep that, first write bind(c, name='" + spelling.lower() +
          "')";
 }
 
@@ -55,7 +55,7 @@ bool isBoundByName(const Symbol& symbol) {
 }
 
 std::string whyFixed(const Query& query, const NameAt& name) {
-  const std::string shown = quoted(query.view.text().text(name.span));
+  const std::string shown = inQuotes(query.view.text().text(name.span));
   if (name.meanings.empty())
     return shown + (name.call->intrinsic ? " is an intrinsic procedure" : " is not defined in this project");
   const Occurrence& first = name.meanings.front();
@@ -81,7 +81,7 @@ std::string whyFixed(const Query& query, const NameAt& name) {
 
 std::string whyNoName(llvm::StringRef name) {
   if (name.empty() || !llvm::isAlpha(name.front()) || !llvm::all_of(name, isNameCharacter))
-    return quoted(name) + " is no Fortran name: a letter must come first, then letters, digits or '_'";
+    return inQuotes(name) + " is no Fortran name: a letter must come first, then letters, digits or '_'";
   return name.size() > maxNameLength ? "a Fortran name has at most 63 characters" : "";
 }
 
@@ -93,7 +93,7 @@ std::string whyNoTypeName(const NameAt& name, llvm::StringRef newName) {
     return symbol && symbol->kind == SymbolKind::DerivedType;
   });
   return isType && llvm::is_contained(intrinsicTypes, newName.lower())
-             ? quoted(newName) + " is the name of an intrinsic type"
+             ? inQuotes(newName) + " is the name of an intrinsic type"
              : "";
 }
 
@@ -185,7 +185,7 @@ private:
     if (from_ == entity_.name)
       for (const Occurrence& occurrence : occurrencesOf(view, from_))
         if (occurrence.symbol && occurrence.symbol->isBuiltin() && entity_.entities.contains(keyOf(occurrence)))
-          refuse(quoted(from_.str()) + " extends a generic of the compiler or one of its libraries");
+          refuse(inQuotes(from_.str()) + " extends a generic of the compiler or one of its libraries");
   }
 
   /// The name is edited in the `#define`, so there must be one that has it.
@@ -193,7 +193,7 @@ private:
     for (const MacroUse& macro : view.syntax.source->macroUses)
       if (macro.name.file == use.file && macro.name.span.begin == use.span.begin &&
           (!macro.definition.valid() || macro.replacement.contains("##")))
-        refuse("the macro " + quoted(view.textAt(macro.name)) + " produces this name, and cannot be changed with it");
+        refuse("the macro " + inQuotes(view.textAt(macro.name)) + " produces this name, and cannot be changed with it");
   }
 
   const Query& query_;

@@ -9,7 +9,7 @@ namespace gpuls::fortran {
 constexpr size_t maxNameLength = 63;
 
 /// Between quotes, and shortened if it is longer than any name.
-inline std::string quoted(llvm::StringRef text) {
+inline std::string inQuotes(llvm::StringRef text) {
   return "'" + (text.size() > maxNameLength ? text.take_front(maxNameLength - 3).str() + "..." : text.str()) + "'";
 }
 

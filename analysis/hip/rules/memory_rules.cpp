@@ -112,7 +112,7 @@ private:
                                             formatv("'{0}' is declared here", origin.variable->getName()));
   }
 
-  std::string quoted(const Expr& pointer) const {
+  std::string inQuotes(const Expr& pointer) const {
     const std::string text = places_.text(bare(&pointer)->getSourceRange());
     return text.empty() || text.size() > 40 || text.find('\n') != std::string::npos ? "this" : "'" + text + "'";
   }
@@ -146,7 +146,7 @@ private:
     const std::optional<Origin> origin = originOf(&pointer);
     const Expr* access = isOutOfReach(origin) ? accessTo(object, body, program) : nullptr;
     if (access && isHostCode() && (origin->kind == Kind::Device || variableAccesses_.insert(access).second))
-      reportHostAccess(*placeOf(&object, access), quoted(pointer), *origin, hostCannotAccess);
+      reportHostAccess(*placeOf(&object, access), inQuotes(pointer), *origin, hostCannotAccess);
   }
 
   void checkVariable(const DeclRefExpr& reference) {
@@ -194,7 +194,7 @@ private:
     } else if (llvm::is_contained({"memcpy", "memmove", "memset", "memcmp"}, callee)) {
       for (const Expr* argument : call.arguments())
         if (const std::optional<Origin> origin = originOf(argument); isOutOfReach(origin) && isHostCode())
-          reportHostAccess(*argument, quoted(*argument), *origin, formatv("'{0}' cannot reach", callee).str());
+          reportHostAccess(*argument, inQuotes(*argument), *origin, formatv("'{0}' cannot reach", callee).str());
     } else if (llvm::is_contained({"free", "hipFree", "hipHostFree"}, callee)) {
       checkRelease(call, callee, *call.getArg(0));
     }
@@ -215,7 +215,7 @@ private:
     const unsigned wrong = ((fitting ^ claimed) & 1U) != 0 ? 0 : 1;
     Diagnostic& finding = context_.report(memcpyDirectionMismatch, kind,
                                           formatv("the copy is {0}, but its {1} {2} is {3}", copyKinds[claimed],
-                                                  wrong == 0 ? "destination" : "source", quoted(*call.getArg(wrong)),
+                                                  wrong == 0 ? "destination" : "source", inQuotes(*call.getArg(wrong)),
                                                   memoryName(*origins[wrong])));
     noteOrigin(finding, *origins[wrong]);
     // Where one side is not known, only the runtime can tell the direction.
@@ -243,7 +243,7 @@ private:
     const llvm::StringRef matching = releaseFor(*origin);
     Diagnostic& finding =
         context_.report(allocatorMismatch, release,
-                        formatv("'{0}' cannot release {1}, which is {2}{3}", function, quoted(pointer),
+                        formatv("'{0}' cannot release {1}, which is {2}{3}", function, inQuotes(pointer),
                                 memoryName(*origin), matching.empty() ? "" : "; that needs '" + matching.str() + "'"));
     noteOrigin(finding, *origin);
     if (!matching.empty())
@@ -288,7 +288,7 @@ private:
         continue;
       const ParmVarDecl* parameter = parameterFor(*kernel, launch, index);
       if (const std::optional<Origin> origin = originOf(argument); origin && origin->isPageable() && parameter)
-        reportHostPointer(*argument, quoted(*argument), *origin, *kernel,
+        reportHostPointer(*argument, inQuotes(*argument), *origin, *kernel,
                           accessThrough(*parameter, *kernel, program, Certainty::OnSomePath).place);
       if (const auto found = captures_.find(argument->getType()->getAsCXXRecordDecl()); found != captures_.end())
         checkCaptures(*argument, *found->first, found->second, *kernel);

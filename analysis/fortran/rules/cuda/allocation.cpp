@@ -30,8 +30,8 @@ void checkObjects(RuleContext& context, const Action& action, const Value& optio
       continue;
     Diagnostic& finding =
         context.report(isStream ? streamWithoutDevice : pinnedWithoutPinned, action, option.span,
-                       quoted(option.name.str().str() + "=") + " is for " + wordFor(wanted) + " data, and " +
-                           quoted(*object->lastSymbol()) + " is " + wordFor(memory) + " data");
+                       inQuotes(option.name.str().str() + "=") + " is for " + wordFor(wanted) + " data, and " +
+                           inQuotes(*object->lastSymbol()) + " is " + wordFor(memory) + " data");
     if (!isStream && memory == Memory::Host)
       offerMemories(finding, *object, {Memory::Pinned});
     noteMemory(finding, *object)
@@ -50,7 +50,7 @@ void checkAllocation(RuleContext& context, const Action& action) {
       if (option->name != name)
         continue;
       if (first) {
-        context.report(optionRepeated, action, option->span, quoted(name.str() + "=") + " is given twice")
+        context.report(optionRepeated, action, option->span, inQuotes(name.str() + "=") + " is given twice")
             .fix(editor.written(first->span) == editor.written(option->span) ? Safety::Safe : Safety::Unsafe,
                  "Remove the repeat", editor.removeItem(option->span));
         continue;

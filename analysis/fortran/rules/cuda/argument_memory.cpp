@@ -40,9 +40,9 @@ std::string contrast(const RuleContext& context, const Action& action, const Arg
   const Value& actual = *argument.actual;
   const Symbol& callee = *procedure.interface;
   const std::string kind = actual.isVariable() && actual.rank > 0 ? " array" : " value";
-  return context.quoted(action, actual) + " is a " + wordFor(actual.memory).str() + kind + ", but " +
-         (callee.space == Space::Kernel ? "the kernel " : "") + quoted(callee) + " takes " +
-         wordFor(dummyMemory(*argument.dummy, procedure)).str() + " data for " + quoted(*argument.dummy);
+  return context.inQuotes(action, actual) + " is a " + wordFor(actual.memory).str() + kind + ", but " +
+         (callee.space == Space::Kernel ? "the kernel " : "") + inQuotes(callee) + " takes " +
+         wordFor(dummyMemory(*argument.dummy, procedure)).str() + " data for " + inQuotes(*argument.dummy);
 }
 
 /// Adds VALUE in the kernel's definition, and in the interface body if the call goes through one.
@@ -76,23 +76,23 @@ void reportMisplaced(RuleContext& context, const Action& action, const Call& cal
                      : hostToDevice ? &hostToDeviceDummy
                      : deviceToHost ? &deviceToHostDummy
                                     : &attributeMismatch;
-  std::string message = needsValue ? "the kernel " + quoted(*procedure.interface) + " would get the host address of " +
-                                         context.quoted(action, actual) + ", because its dummy " + quoted(dummy) +
-                                         " has no 'value'"
+  std::string message = needsValue ? "the kernel " + inQuotes(*procedure.interface) +
+                                         " would get the host address of " + context.inQuotes(action, actual) +
+                                         ", because its dummy " + inQuotes(dummy) + " has no 'value'"
                                    : contrast(context, action, argument, procedure);
   if (call.resolution == Resolution::NoSpecificForMemory) {
     rule = &noSpecificForAttributes;
-    message = "no specific procedure of " + context.quoted({action.index, call.name.span}) +
+    message = "no specific procedure of " + context.inQuotes({action.index, call.name.span}) +
               " fits where the arguments live: " + message;
   }
   Diagnostic& finding = noteMemory(noteDeclaration(context.report(*rule, action, actual.span, message), dummy), actual);
   if (needsValue)
-    finding.fix(Safety::Unsafe, "Add 'value' to " + quoted(dummy), passByValue(call, dummy, context.flow));
+    finding.fix(Safety::Unsafe, "Add 'value' to " + inQuotes(dummy), passByValue(call, dummy, context.flow));
   if (hostToDevice) {
     offerDeviceTwin(context, finding, action, actual);
     offerMemories(finding, actual, {Memory::Device, Memory::Managed});
   } else if (deviceToHost) {
-    finding.fix(Safety::Unsafe, "Add 'device' to the dummy " + quoted(dummy), moveToMemory(dummy, Memory::Device));
+    finding.fix(Safety::Unsafe, "Add 'device' to the dummy " + inQuotes(dummy), moveToMemory(dummy, Memory::Device));
     offerMemories(finding, actual, {Memory::Managed});
   } else if (hasAttribute(wanted)) {
     offerMemories(finding, actual, {wanted});
@@ -129,17 +129,17 @@ void checkStride(RuleContext& context, const Action& action, const Call& call, c
   const Fit stride = unitStride(actual);
   if (stride == Fit::Yes)
     return;
-  const std::string needs = ", but the device dummy " + quoted(dummy) + " needs consecutive elements there";
+  const std::string needs = ", but the device dummy " + inQuotes(dummy) + " needs consecutive elements there";
   Diagnostic& finding =
       stride == Fit::No
           ? context.report(strided, action, actual.span,
-                           context.quoted(action, actual) + " skips elements along its first dimension" + needs)
+                           context.inQuotes(action, actual) + " skips elements along its first dimension" + needs)
           : context.report(possiblyStrided, action, actual.span,
-                           context.quoted(action, actual) + " may skip elements along its first dimension" + needs);
+                           context.inQuotes(action, actual) + " may skip elements along its first dimension" + needs);
   noteDeclaration(finding, dummy);
   if (stride == Fit::Unknown && context.enabled(possiblyStrided) && actual.kind != ValueKind::Part &&
       actual.symbol->kind == SymbolKind::Variable)
-    finding.fix(Safety::Unsafe, "Add 'contiguous' to " + quoted(*actual.symbol),
+    finding.fix(Safety::Unsafe, "Add 'contiguous' to " + inQuotes(*actual.symbol),
                 redeclare(*actual.symbol, {.add = "contiguous"}));
 }
 
@@ -151,12 +151,14 @@ void checkProcedureSpace(RuleContext& context, const Action& action, const Value
   const Space wanted = receiver.interface->space;
   if (given == wanted || given == Space::Unknown || wanted == Space::Unknown)
     return;
-  const auto describe = [](Space space) { return space == Space::Host ? "a host procedure" : quoted(prefixOf(space)); };
+  const auto describe = [](Space space) {
+    return space == Space::Host ? "a host procedure" : inQuotes(prefixOf(space));
+  };
   Diagnostic& finding = context.report(procedureMismatch, action, actual.span,
-                                       context.quoted(action, actual) + " is " + describe(given) +
-                                           ", but the interface of " + quoted(receiver) + " is " + describe(wanted));
+                                       context.inQuotes(action, actual) + " is " + describe(given) +
+                                           ", but the interface of " + inQuotes(receiver) + " is " + describe(wanted));
   noteDeclaration(finding, *receiver.interface)
-      .fix(Safety::Unsafe, "Make " + quoted(*actual.symbol) + " " + describe(wanted),
+      .fix(Safety::Unsafe, "Make " + inQuotes(*actual.symbol) + " " + describe(wanted),
            moveToSpace(*actual.symbol, wanted));
 }
 
@@ -171,8 +173,8 @@ void checkIntrinsic(RuleContext& context, const Action& action, const Call& call
       continue;
     Diagnostic& finding =
         context.report(inHostIntrinsic, action, actual.span,
-                       context.quoted(action, actual) +
-                           " is device data, which not every compiler lets host code pass to " + quoted(name));
+                       context.inQuotes(action, actual) +
+                           " is device data, which not every compiler lets host code pass to " + inQuotes(name));
     if (llvm::is_contained({"sum", "maxval", "minval", "maxloc", "minloc"}, name))
       finding.fix(Safety::Unsafe, "Add 'use cudafor'", addUse(context.file, *action.scope, "cudafor"));
     if (call.intrinsic->result != Intrinsic::Result::Subroutine)
@@ -207,8 +209,8 @@ void checkUncheckedCall(RuleContext& context, const Action& action, const Call& 
     else if (context.enabled(viaImplicitInterface) && actual.isVariable() && actual.kind != ValueKind::Part &&
              isDeviceOnly(trustedMemory(actual)))
       finding = &context.report(viaImplicitInterface, action, actual.span,
-                                context.quoted(action, actual) + " is " + wordFor(actual.memory) + " data, and " +
-                                    context.quoted({action.index, call.name.span}) +
+                                context.inQuotes(action, actual) + " is " + wordFor(actual.memory) + " data, and " +
+                                    context.inQuotes({action.index, call.name.span}) +
                                     " has no explicit interface that says it takes such data");
     if (finding && call.definition)
       finding->fix(Safety::Unsafe, "Insert an interface block",

@@ -68,7 +68,7 @@ public:
   }
 
 private:
-  std::string name() const { return context_.quoted({action_.index, call_.name.span}); }
+  std::string name() const { return context_.inQuotes({action_.index, call_.name.span}); }
   Diagnostic& report(const Rule& rule, Span span, const llvm::Twine& message) {
     Diagnostic& finding = context_.report(rule, action_, span, message);
     return callee_ ? noteDeclaration(finding, *callee_) : finding;
@@ -77,7 +77,7 @@ private:
   void offerSpace(Diagnostic& finding, Space space) {
     if (call_.procedure && !call_.procedure->isDummy &&
         !call_.procedure->attributes.hasAny({Attribute::Pointer, Attribute::Deferred}))
-      finding.fix(Safety::Unsafe, "Make " + quoted(*callee_) + " " + quoted(prefixOf(space)),
+      finding.fix(Safety::Unsafe, "Make " + inQuotes(*callee_) + " " + inQuotes(prefixOf(space)),
                   moveToSpace(*callee_, space));
   }
 

@@ -97,14 +97,15 @@ void checkReduction(RuleContext& context, const Action& directive, const Value& 
   if (!isKnownOperator || !variable.type.known() || (variable.rank <= 0 && llvm::is_contained(fitting, op)))
     return;
   Diagnostic& finding = context.report(reductionType, directive, variable.span,
-                                       context.quoted(directive, variable) + " is " +
+                                       context.inQuotes(directive, variable) + " is " +
                                            (variable.rank > 0 ? "an array" : spellingOf(variable.type)) + ", which " +
-                                           quoted(op) + " cannot reduce");
+                                           inQuotes(op) + " cannot reduce");
   const bool alone =
       llvm::count_if(directive.operands, [&](const Value* other) { return other->span == reduction.span; }) == 1;
   if (const StatementEditor editor = context.editor(directive); variable.rank == 0 && alone)
     for (const llvm::StringRef other : fitting.take_front(4))
-      finding.fix(Safety::Unsafe, "Reduce with " + quoted(other), editor.replace(reduction.span, editor.cased(other)));
+      finding.fix(Safety::Unsafe, "Reduce with " + inQuotes(other),
+                  editor.replace(reduction.span, editor.cased(other)));
 }
 
 void checkBranches(RuleContext& context, const Action& action) {

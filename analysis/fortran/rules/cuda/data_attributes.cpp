@@ -31,7 +31,7 @@ constexpr Rule pointerInDeviceProcedure{"pointer-in-device-procedure", Severity:
 class DeclarationCheck {
 public:
   DeclarationCheck(RuleContext& context, const Symbol& symbol)
-      : context_(context), symbol_(symbol), memory_(quoted(wordFor(symbol.memory))) {}
+      : context_(context), symbol_(symbol), memory_(inQuotes(wordFor(symbol.memory))) {}
 
   void run() {
     reportPlacement(misplacementOf(symbol_));
@@ -57,11 +57,11 @@ public:
 
 private:
   Diagnostic& report(const Rule& rule, const llvm::Twine& predicate) {
-    return context_.report(rule, symbol_.site, quoted(symbol_) + " " + predicate);
+    return context_.report(rule, symbol_.site, inQuotes(symbol_) + " " + predicate);
   }
 
   Diagnostic& changeTo(Diagnostic& finding, Memory memory) {
-    return finding.fix(Safety::Unsafe, "Change to " + quoted(wordFor(memory)), moveToMemory(symbol_, memory));
+    return finding.fix(Safety::Unsafe, "Change to " + inQuotes(wordFor(memory)), moveToMemory(symbol_, memory));
   }
   Diagnostic& offerRemoval(Diagnostic& finding) {
     return finding.fix(Safety::Unsafe, "Remove " + memory_, moveToMemory(symbol_, Memory::Host));
@@ -70,7 +70,7 @@ private:
     Edits edits = redeclare(symbol_, {.add = "allocatable", .deferShape = true});
     if (!edits.empty() && !symbol_.isComponent() && !symbol_.owner->isModule())
       edits = together({edits, addDeclarations(context_.file, *symbol_.owner, {allocation()})});
-    return finding.fix(Safety::Unsafe, "Make " + quoted(symbol_) + " allocatable", std::move(edits));
+    return finding.fix(Safety::Unsafe, "Make " + inQuotes(symbol_) + " allocatable", std::move(edits));
   }
   /// The statement that gives the variable the shape it was declared with.
   std::string allocation() const {
@@ -88,13 +88,13 @@ private:
     return guard + editor.cased("allocate(") + object + ")";
   }
   Diagnostic& offerModule(Diagnostic& finding) {
-    return finding.fix(Safety::Unsafe, "Move " + quoted(symbol_) + " to the module", moveToModule(symbol_));
+    return finding.fix(Safety::Unsafe, "Move " + inQuotes(symbol_) + " to the module", moveToModule(symbol_));
   }
 
   void reportPlacement(Misplacement fault) {
     const std::optional<Attribute> indirection = indirectionOf(symbol_);
     const std::string both =
-        indirection ? "cannot be both " + memory_ + " and " + quoted(spellingOf(*indirection)) : "";
+        indirection ? "cannot be both " + memory_ + " and " + inQuotes(spellingOf(*indirection)) : "";
     switch (fault) {
     case Misplacement::None: break;
     case Misplacement::ComponentAttribute:
@@ -112,7 +112,7 @@ private:
       break;
     case Misplacement::SharedAllocatable:
       report(sharedAllocatable, both)
-          .fix(Safety::Unsafe, "Remove " + quoted(spellingOf(*indirection)),
+          .fix(Safety::Unsafe, "Remove " + inQuotes(spellingOf(*indirection)),
                symbol_.isAllocatableOrPointer() ? Edits() : redeclare(symbol_, {indirection}));
       break;
     case Misplacement::SharedOutside:
@@ -177,7 +177,8 @@ private:
         symbol_.attributes.hasAny({Attribute::Save, Attribute::Pointer}))
       return;
     if (!symbol_.memorySite.valid() && !isPerhapsDefined(symbol_, context_.analysis))
-      finding.fix(Safety::Unsafe, "Make " + quoted(symbol_) + " a parameter", redeclare(symbol_, {.add = "parameter"}));
+      finding.fix(Safety::Unsafe, "Make " + inQuotes(symbol_) + " a parameter",
+                  redeclare(symbol_, {.add = "parameter"}));
     const StatementEditor editor = context_.editor(symbol_.site.statement);
     const llvm::StringRef ahead =
         context_.file.source->statements[symbol_.site.statement].text.take_front(symbol_.value->span.begin).rtrim(" =");
@@ -200,8 +201,8 @@ void checkDataAttributes(RuleContext& context, const Symbol& symbol) {
   else if (!symbol.isData() && symbol.memorySite.valid() && !symbol.has(Attribute::Pointer))
     context
         .report(onNonObject, symbol.memorySite,
-                quoted(symbol) + " is not a variable, so it cannot have the data attribute " +
-                    context.quoted(symbol.memorySite))
+                inQuotes(symbol) + " is not a variable, so it cannot have the data attribute " +
+                    context.inQuotes(symbol.memorySite))
         .fix(Safety::Unsafe, "Remove the attribute", removeAttributeAt(symbol, symbol.memorySite));
 }
 

@@ -58,7 +58,7 @@ void checkAllocatedObjects(RuleContext& context, const Action& action) {
         trustedMemory(*object) != Memory::Unknown)
       noteDeclaration(context.report(nonlocalAllocation, action, object->span,
                                      "a device procedure can allocate and deallocate only its own data, and " +
-                                         quoted(*root) + " is not its own"),
+                                         inQuotes(*root) + " is not its own"),
                       *root);
   }
 }
@@ -66,7 +66,7 @@ void checkAllocatedObjects(RuleContext& context, const Action& action) {
 void reportHostArray(RuleContext& context, const Action& action, const Value& use) {
   const Value& whole = use.kind == ValueKind::Part ? *use.operands.front() : use;
   Diagnostic& finding = context.report(hostArray, action, whole.span,
-                                       context.quoted(action, whole) + " is a host array, which " +
+                                       context.inQuotes(action, whole) + " is a host array, which " +
                                            (action.cufLoop ? "a '!$cuf' loop" : "device code") + " cannot reach");
   offerDeviceTwin(context, noteMemory(finding, use), action, use);
   offerMemories(finding, use, {Memory::Device, Memory::Managed});
@@ -74,7 +74,7 @@ void reportHostArray(RuleContext& context, const Action& action, const Value& us
 
 void reportDefinition(RuleContext& context, const Action& action, const Value& target) {
   const Memory memory = trustedMemory(target);
-  const std::string name = context.quoted(action, target);
+  const std::string name = context.inQuotes(action, target);
   if (memory == Memory::Constant)
     offerMemories(noteMemory(context.report(constantDefined, action, target.span,
                                             name + " is constant data, which only the host can change"),
@@ -142,7 +142,7 @@ void checkDeviceData(RuleContext& context, const Action& action) {
       if (runsOnDevice(procedure) && isHostOnly(trustedMemory(use)) && placed.owner->isModule() &&
           !placed.isBuiltin() && !llvm::is_contained(defined, &use))
         offerMemories(noteMemory(context.report(hostScalar, action, use.span,
-                                                context.quoted(action, use) +
+                                                context.inQuotes(action, use) +
                                                     " is a host variable, whose value device code cannot read"),
                                  use),
                       use, {Memory::Constant, Memory::Device});
@@ -152,7 +152,7 @@ void checkDeviceData(RuleContext& context, const Action& action) {
 
 void checkDeviceStatement(RuleContext& context, const Action& action) {
   const Span keyword = action.syntax->keyword;
-  const auto word = [&] { return context.quoted({action.index, keyword}); };
+  const auto word = [&] { return context.inQuotes({action.index, keyword}); };
   switch (action.kind) {
   case Kind::CufKernel:
     context

@@ -29,7 +29,7 @@ void checkControl(RuleContext& context, const Action& action) {
         return;
       Diagnostic& finding =
           context.report(readOnHost, action, use.span,
-                         context.quoted(action, use) + " is " + wordFor(use.memory) +
+                         context.inQuotes(action, use) + " is " + wordFor(use.memory) +
                              " data; the host can fetch it in an assignment, but cannot read it here");
       offerHostCopy(context, noteMemory(finding, use), action, use);
     });
@@ -88,7 +88,7 @@ void checkEarlyReads(RuleContext& context, const Body& body) {
   for (const auto [action, read, launch] : findEarlyReads(code, context.file, context.flow))
     context
         .report(readBeforeSync, *action, read->span,
-                "the kernel may still be writing " + context.quoted(*action, *read) +
+                "the kernel may still be writing " + context.inQuotes(*action, *read) +
                     ": a launch returns at once, and nothing waits for it")
         .note(context.file.locate(launch->index), "it is launched here")
         .fix(Safety::Unsafe, "Wait for the device first", synchroniseBefore(context, code, *action));

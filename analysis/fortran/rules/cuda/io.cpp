@@ -43,7 +43,7 @@ void checkAddresses(RuleContext& context, const Action& action, const Value& ite
     return;
   Diagnostic& finding =
       context.report(cPointerInIo, action, item.span,
-                     context.quoted(action, item) + " is a " + type->spelling +
+                     context.inQuotes(action, item) + " is a " + type->spelling +
                          ", whose components are private, so standard Fortran cannot read or write it");
   if (action.kind == StatementKind::Read || item.rank != 0)
     return;
@@ -69,10 +69,10 @@ void checkNamelistOutput(RuleContext& context, const Action& action, const Value
       for (const Value* member : membersIn(*listed, *group.symbol)) {
         if (!isDeviceOnly(trustedMemory(*member)))
           continue;
-        Diagnostic& finding =
-            context.report(deviceDataInHostIo, action, group.span,
-                           context.quoted(*statement, *member) + " in the namelist " + context.quoted(action, group) +
-                               " is " + wordFor(member->memory) + " data, which host I/O cannot write out");
+        Diagnostic& finding = context.report(deviceDataInHostIo, action, group.span,
+                                             context.inQuotes(*statement, *member) + " in the namelist " +
+                                                 context.inQuotes(action, group) + " is " + wordFor(member->memory) +
+                                                 " data, which host I/O cannot write out");
         offerMemories(noteMemory(finding, *member), *member, {Memory::Managed});
       }
 }
@@ -100,7 +100,7 @@ void checkIo(RuleContext& context, const Action& action) {
            overloadsDeviceArrays(*action.scope)))
         return;
       Diagnostic& finding = context.report(deviceDataInHostIo, action, use.span,
-                                           context.quoted(action, use) + " is " + wordFor(use.memory) +
+                                           context.inQuotes(action, use) + " is " + wordFor(use.memory) +
                                                " data, which host I/O cannot " + (reads ? "read into" : "write out"));
       noteMemory(finding, use);
       if (!reads)

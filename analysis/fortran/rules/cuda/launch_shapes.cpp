@@ -128,7 +128,7 @@ private:
     noteDeclaration(context_.report(dynamicSharedTooSmall, action_, given,
                                     "the launch gives " + llvm::Twine(*launch_.dynamicBytes) +
                                         " bytes of shared memory, but the automatic shared arrays of " +
-                                        quoted(*kernel_) + " need " + text),
+                                        inQuotes(*kernel_) + " need " + text),
                     *kernel_)
         .fix(Safety::Unsafe, "Change to " + text, context_.editor(action_).replace(given, text));
   }

@@ -32,7 +32,7 @@ void checkParameter(RuleContext& context, const Action& action, const Value& val
   if (fits(value, isShape) || isScaledCount)
     return;
   Diagnostic& finding = context.report(launchParameterType, action, value.span,
-                                       wanted + ", but " + context.quoted(action, value) + " is " +
+                                       wanted + ", but " + context.inQuotes(action, value) + " is " +
                                            (value.rank > 0 ? "an array" : spellingOf(value.type)));
   if (const StatementEditor editor = context.editor(action);
       value.rank == 0 && value.type.is(TypeCategory::Real) && position < 3)

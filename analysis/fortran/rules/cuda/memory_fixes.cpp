@@ -55,8 +55,8 @@ void offerMemories(Diagnostic& finding, const Value& variable, std::initializer_
   for (const Memory memory : memories)
     if (canTake(symbol, memory))
       finding.fix(Safety::Unsafe,
-                  (symbol.memorySite.valid() ? "Change " + quoted(symbol) + " to " + quoted(wordFor(memory))
-                                             : "Add " + quoted(wordFor(memory)) + " to " + quoted(symbol)),
+                  (symbol.memorySite.valid() ? "Change " + inQuotes(symbol) + " to " + inQuotes(wordFor(memory))
+                                             : "Add " + inQuotes(wordFor(memory)) + " to " + inQuotes(symbol)),
                   moveToMemory(symbol, memory));
 }
 
@@ -80,7 +80,7 @@ void offerDeviceTwin(RuleContext& context, Diagnostic& finding, const Action& ac
       continue;
     const llvm::StringRef spelling = twin->name == name ? twin->spelling : name.str();
     const Span written{part.span.end - static_cast<uint32_t>(part.name.str().size()), part.span.end};
-    finding.fix(Safety::Unsafe, "Use " + quoted(spelling) + " instead",
+    finding.fix(Safety::Unsafe, "Use " + inQuotes(spelling) + " instead",
                 context.editor(action).replace(written, spelling));
     return;
   }
@@ -127,7 +127,7 @@ void offerHostCopy(RuleContext& context, Diagnostic& finding, const Action& acti
       if (use.root().symbol == &symbol)
         edits = together({edits, editor.replace(use.root().span, copy)});
     });
-  finding.fix(Safety::Unsafe, "Copy " + quoted(symbol) + " to the host first", std::move(edits));
+  finding.fix(Safety::Unsafe, "Copy " + inQuotes(symbol) + " to the host first", std::move(edits));
 }
 
 } // namespace gpuls::fortran

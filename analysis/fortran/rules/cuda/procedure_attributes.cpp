@@ -40,7 +40,7 @@ public:
   }
 
 private:
-  static std::string word(const AttributeSpec& prefix) { return quoted(spellingOf(prefix.attribute)); }
+  static std::string word(const AttributeSpec& prefix) { return inQuotes(spellingOf(prefix.attribute)); }
   Diagnostic& report(const Rule& rule, Span span, const llvm::Twine& message) {
     return context_.report(rule, {scope_.begin, span}, message);
   }
@@ -77,9 +77,9 @@ private:
     }
     if (scope_.space != Space::Kernel && scope_.space != Space::Unknown) {
       offerRemoval(report(launchPrefixOnNonKernel, prefix.span,
-                          word(prefix) + " is for kernels, and " + quoted(symbol_) + " is none"),
+                          word(prefix) + " is for kernels, and " + inQuotes(symbol_) + " is none"),
                    prefix, Safety::Unsafe)
-          .fix(Safety::Unsafe, "Make " + quoted(symbol_) + " a kernel", moveToSpace(symbol_, Space::Kernel));
+          .fix(Safety::Unsafe, "Make " + inQuotes(symbol_) + " a kernel", moveToSpace(symbol_, Space::Kernel));
       return;
     }
     const bool isCluster = prefix.attribute == Attribute::ClusterDims;
@@ -103,13 +103,14 @@ private:
     const bool isDevice = runsOnDevice(scope_.space);
     if (runsOnDevice(host.space))
       report(internalInDeviceProcedure, header_.name.span,
-             "the device procedure " + quoted(*host.symbol) + " cannot contain a procedure")
-          .fix(Safety::Unsafe, "Move " + quoted(symbol_) + " to the module",
+             "the device procedure " + inQuotes(*host.symbol) + " cannot contain a procedure")
+          .fix(Safety::Unsafe, "Move " + inQuotes(symbol_) + " to the module",
                hoistToModule(context_.file, scope_, isDevice ? "" : "attributes(device) "));
     else if (isDevice)
       report(deviceProcedureIsInternal, header_.name.span,
-             "the device procedure " + quoted(symbol_) + " cannot be an internal procedure; it belongs in a module")
-          .fix(Safety::Unsafe, "Move " + quoted(symbol_) + " to the module", hoistToModule(context_.file, scope_, ""));
+             "the device procedure " + inQuotes(symbol_) + " cannot be an internal procedure; it belongs in a module")
+          .fix(Safety::Unsafe, "Move " + inQuotes(symbol_) + " to the module",
+               hoistToModule(context_.file, scope_, ""));
   }
 
   RuleContext& context_;

@@ -58,7 +58,7 @@ void checkZeroTest(RuleContext& context, const Action& action, const Value& comp
       return false;
     context
         .report(indexNeverZero, action, comparison.span,
-                context.quoted(action, index) + " counts from 1 in Fortran, so this test never holds")
+                context.inQuotes(action, index) + " counts from 1 in Fortran, so this test never holds")
         .fix(Safety::Unsafe, "Test for the first one",
              context.editor(action).replace(bound.span, op == Operator::Less ? "2" : "1"));
     return true;

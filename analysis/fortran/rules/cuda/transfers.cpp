@@ -126,9 +126,10 @@ void checkCopyToHost(RuleContext& context, const Action& action) {
   });
   if (!second || overloadsDeviceArrays(*action.scope))
     return;
-  Diagnostic& finding = context.report(multipleDeviceObjects, action, second->span,
-                                       "an assignment on the host can fetch one device object, but this one reads " +
-                                           context.quoted(action, *first) + " and " + context.quoted(action, *second));
+  Diagnostic& finding =
+      context.report(multipleDeviceObjects, action, second->span,
+                     "an assignment on the host can fetch one device object, but this one reads " +
+                         context.inQuotes(action, *first) + " and " + context.inQuotes(action, *second));
   offerHostCopy(context, noteMemory(finding, *second), action, *second);
 }
 
@@ -146,7 +147,7 @@ void checkTransfer(RuleContext& context, const Action& action) {
   if (!operand || overloadsDeviceArrays(*action.scope))
     return;
   noteMemory(context.report(deviceExpression, action, operand->span,
-                            "host code cannot compute with the device data " + context.quoted(action, *operand) +
+                            "host code cannot compute with the device data " + context.inQuotes(action, *operand) +
                                 " and store the result on the device; that takes a kernel"),
              *operand)
       .fix(Safety::Unsafe, "Rewrite as a '!$cuf kernel do' loop", rewriteAsLoop(context, action));

@@ -18,10 +18,10 @@ std::string rankInWords(int rank) { return rank == 0 ? "a scalar" : "an array of
 void reportBinding(RuleContext& context, const Action& action, const Call& call, const BindingFault& fault) {
   using Kind = BindingFault::Kind;
   const Symbol& callee = *call.procedure->interface;
-  const std::string name = context.quoted({action.index, call.name.span});
+  const std::string name = context.inQuotes({action.index, call.name.span});
   if (fault.kind == Kind::Missing) {
     noteDeclaration(context.report(argumentCount, action, call.name.span,
-                                   "this call of " + name + " gives no argument for " + quoted(*fault.dummy)),
+                                   "this call of " + name + " gives no argument for " + inQuotes(*fault.dummy)),
                     callee);
     return;
   }
@@ -38,8 +38,8 @@ void reportBinding(RuleContext& context, const Action& action, const Call& call,
                     callee);
   } else if (fault.kind == Kind::UnknownKeyword) {
     const Site site{action.index, argument.keyword.span};
-    Diagnostic& finding =
-        noteDeclaration(context.report(argumentKeyword, site, name + " has no dummy " + context.quoted(site)), callee);
+    Diagnostic& finding = noteDeclaration(
+        context.report(argumentKeyword, site, name + " has no dummy " + context.inQuotes(site)), callee);
     suggestSpelling(context, finding, site, argument.keyword.name, [&](NameVisitor visit, NameFilter) {
       for (const Symbol* dummy : callee.dummies)
         if (dummy)
@@ -47,7 +47,7 @@ void reportBinding(RuleContext& context, const Action& action, const Call& call,
     });
   } else if (fault.kind == Kind::GivenTwice) {
     context.report(argumentKeyword, action, argument.keyword.span,
-                   quoted(*fault.dummy) + " already has an argument in this call");
+                   inQuotes(*fault.dummy) + " already has an argument in this call");
   } else {
     context.report(argumentKeyword, action, argument.actual->span,
                    "an argument without a keyword cannot follow one that has one");
@@ -72,8 +72,8 @@ Edits rewriteLiteral(const StatementEditor& editor, const Value& actual, const T
 bool checkTypeAndRank(RuleContext& context, const Action& action, const Call& call, const Argument& argument) {
   const Value& actual = *argument.actual;
   const Symbol& dummy = *argument.dummy;
-  const auto subject = [&] { return context.quoted(action, actual) + " is "; };
-  const auto contrast = [&] { return ", but the dummy " + quoted(dummy) + " is "; };
+  const auto subject = [&] { return context.inQuotes(action, actual) + " is "; };
+  const auto contrast = [&] { return ", but the dummy " + inQuotes(dummy) + " is "; };
   // A Hollerith constant has whatever type is wanted.
   const bool mayBeHollerith = actual.kind == ValueKind::Literal && actual.type.is(TypeCategory::Character) &&
                               !context.file.source->statements[action.index].isVerbatim(actual.span);
@@ -104,7 +104,7 @@ void reportNoSpecific(RuleContext& context, const Action& action, const Call& ca
                     (actual.rank > 0 ? " of rank " + std::to_string(actual.rank) : ""));
   }
   noteDeclaration(context.report(noMatchingSpecific, action, call.name.span,
-                                 "no specific procedure of " + context.quoted({action.index, call.name.span}) +
+                                 "no specific procedure of " + context.inQuotes({action.index, call.name.span}) +
                                      " takes (" + llvm::join(given, ", ") + ")"),
                   *call.named);
 }

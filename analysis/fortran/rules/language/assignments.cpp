@@ -25,7 +25,7 @@ void checkTarget(RuleContext& context, const Action& action, const Value& target
   const auto report = [&](llvm::StringRef what) -> Diagnostic& {
     Diagnostic& finding =
         noteDeclaration(context.report(toReadOnly, action, target.span,
-                                       quoted(root) + " is " + what + ", so it cannot be changed here"),
+                                       inQuotes(root) + " is " + what + ", so it cannot be changed here"),
                         root);
     return dummy ? noteDeclaration(finding, *dummy, "returns a value") : finding;
   };
@@ -65,8 +65,8 @@ void checkResultArguments(RuleContext& context, const Action& action, const Call
       continue;
     if (actual.kind == ValueKind::Literal || actual.kind == ValueKind::Operation)
       noteDeclaration(context.report(toReadOnly, action, actual.span,
-                                     context.quoted(action, actual) + " is not a variable, but the dummy " +
-                                         quoted(*argument.dummy) + " returns a value"),
+                                     context.inQuotes(action, actual) + " is not a variable, but the dummy " +
+                                         inQuotes(*argument.dummy) + " returns a value"),
                       *argument.dummy);
     else
       checkTarget(context, action, actual, argument.dummy);
@@ -91,11 +91,11 @@ void checkAssignment(RuleContext& context, const Action& action) {
   if (!isConvertible(source, target.type) && !mayBeHollerith)
     context.report(assignmentType, action, source.span,
                    "a value of " + spellingOf(source.type) + " cannot be assigned to " +
-                       context.quoted(action, target) + ", which is " + spellingOf(target.type));
+                       context.inQuotes(action, target) + ", which is " + spellingOf(target.type));
   else if (source.rank > 0 && target.rank >= 0 && source.rank != target.rank && !target.type.derived)
     context.report(assignmentRank, action, source.span,
                    "an array of rank " + llvm::Twine(int{source.rank}) + " cannot be assigned to " +
-                       context.quoted(action, target) + ", which " +
+                       context.inQuotes(action, target) + ", which " +
                        (target.rank == 0 ? "is a scalar" : "has rank " + std::to_string(target.rank)));
 }
 

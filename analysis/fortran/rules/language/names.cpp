@@ -22,7 +22,7 @@ constexpr Rule conflictingDataAttributes{"conflicting-data-attributes", Severity
 constexpr Rule dataAttributeOnUseAssociated{"data-attribute-on-use-associated", Severity::Error};
 
 bool isInCapitals(const RuleContext& context, const Site& site) {
-  return llvm::none_of(context.quoted(site), llvm::isLower);
+  return llvm::none_of(context.inQuotes(site), llvm::isLower);
 }
 
 /// As a size that the build passes with `-D`: `integer, parameter :: r = RADIUS`.
@@ -43,14 +43,14 @@ void reportUnknownName(RuleContext& context, const Fault& fault) {
     return;
   if (seemsMacroOfBuild(context, fault.site)) {
     context.report(macroNotDefined, fault.site,
-                   context.quoted(fault.site) +
+                   context.inQuotes(fault.site) +
                        " is not declared; if it is a macro of your build, give it in the settings");
     return;
   }
   const bool isType = fault.kind == Fault::Kind::UnknownType;
   Diagnostic& finding =
-      isType ? context.report(unknownType, fault.site, "there is no type " + context.quoted(fault.site) + " here")
-             : context.report(undeclaredName, fault.site, context.quoted(fault.site) + " is not declared");
+      isType ? context.report(unknownType, fault.site, "there is no type " + context.inQuotes(fault.site) + " here")
+             : context.report(undeclaredName, fault.site, context.inQuotes(fault.site) + " is not declared");
   const Name name = fault.name;
   if (name == "threadidx" || name == "blockidx" || name == "blockdim" || name == "griddim") {
     finding.message += "; it exists only in a procedure with attributes(global) or attributes(device)";
@@ -72,15 +72,15 @@ void reportUnknownName(RuleContext& context, const Fault& fault) {
 
 void reportNotExported(RuleContext& context, const Fault& fault) {
   const Symbol* hidden = lookupWithoutHost(*fault.scope, fault.name).first();
-  const std::string module = quoted(*fault.scope->symbol);
+  const std::string module = inQuotes(*fault.scope->symbol);
   if (hidden) {
-    noteDeclaration(
-        context.report(nameNotExported, fault.site, context.quoted(fault.site) + " is private to the module " + module),
-        *hidden);
+    noteDeclaration(context.report(nameNotExported, fault.site,
+                                   context.inQuotes(fault.site) + " is private to the module " + module),
+                    *hidden);
     return;
   }
   Diagnostic& finding =
-      context.report(nameNotExported, fault.site, "the module " + module + " has no " + context.quoted(fault.site));
+      context.report(nameNotExported, fault.site, "the module " + module + " has no " + context.inQuotes(fault.site));
   noteDeclaration(finding, *fault.scope->symbol, "is defined here");
   suggestSpelling(context, finding, fault.site, fault.name,
                   [&](NameVisitor visit, NameFilter wanted) { forEachExported(*fault.scope, visit, wanted); });
@@ -88,9 +88,10 @@ void reportNotExported(RuleContext& context, const Fault& fault) {
 
 void reportConflictingMemory(RuleContext& context, const Fault& fault) {
   const Symbol& symbol = *fault.symbol;
-  const std::string first = context.quoted(symbol.memorySite);
-  const std::string second = context.quoted(fault.site);
-  context.report(conflictingDataAttributes, fault.site, quoted(symbol) + " cannot be both " + first + " and " + second)
+  const std::string first = context.inQuotes(symbol.memorySite);
+  const std::string second = context.inQuotes(fault.site);
+  context
+      .report(conflictingDataAttributes, fault.site, inQuotes(symbol) + " cannot be both " + first + " and " + second)
       .note(context.file.locate(symbol.memorySite.statement, symbol.memorySite.span), "it gets " + first + " here")
       .fix(Safety::Unsafe, "Keep " + first, removeAttributeAt(symbol, fault.site))
       .fix(Safety::Unsafe, "Keep " + second, removeAttributeAt(symbol, symbol.memorySite));
@@ -102,13 +103,13 @@ std::string typeAt(const RuleContext& context, StatementIndex index) {
   const TypeSpec* type = statement.kind == StatementKind::TypeDeclaration ? statement.as<Declaration>()->type
                          : statement.as<ProcedureHeader>()                ? statement.as<ProcedureHeader>()->type
                                                                           : nullptr;
-  return type ? llvm::StringRef(context.quoted({index, type->span})).lower() : "";
+  return type ? llvm::StringRef(context.inQuotes({index, type->span})).lower() : "";
 }
 
 void reportDuplicate(RuleContext& context, const Fault& fault) {
   const Symbol& earlier = *fault.symbol;
   Diagnostic& finding = noteDeclaration(
-      context.report(duplicateDeclaration, fault.site, context.quoted(fault.site) + " is already declared"), earlier);
+      context.report(duplicateDeclaration, fault.site, context.inQuotes(fault.site) + " is already declared"), earlier);
   // nvfortran only warns of a type that is repeated as it was.
   const std::string type = typeAt(context, fault.site.statement);
   if (context.file.cuda && earlier.owner == fault.scope && earlier.isData() && !type.empty() &&
@@ -120,7 +121,7 @@ void reportSubscriptCount(RuleContext& context, const Fault& fault) {
   const Symbol& symbol = *fault.symbol;
   const std::string takes =
       symbol.rank == 0 ? " is a scalar and takes no subscripts" : " takes " + counted(symbol.rank, "subscript");
-  noteDeclaration(context.report(subscriptCount, fault.site, quoted(symbol) + takes), symbol);
+  noteDeclaration(context.report(subscriptCount, fault.site, inQuotes(symbol) + takes), symbol);
 }
 
 } // namespace
@@ -133,7 +134,7 @@ void checkNames(RuleContext& context, const Fault& fault) {
   if (namesMember && context.file.source->statements[fault.site.statement].mayUseUnknownMacros &&
       isInCapitals(context, fault.site))
     return;
-  const std::string name = context.quoted(fault.site);
+  const std::string name = context.inQuotes(fault.site);
   switch (fault.kind) {
   case Fault::Kind::UndeclaredName:
   case Fault::Kind::UnknownType: return reportUnknownName(context, fault);
@@ -151,8 +152,8 @@ void checkNames(RuleContext& context, const Fault& fault) {
     return;
   case Fault::Kind::NotExported: return reportNotExported(context, fault);
   case Fault::Kind::UnknownComponent: {
-    Diagnostic& finding =
-        context.report(unknownComponent, fault.site, "the type " + quoted(*fault.symbol) + " has no component " + name);
+    Diagnostic& finding = context.report(unknownComponent, fault.site,
+                                         "the type " + inQuotes(*fault.symbol) + " has no component " + name);
     noteDeclaration(finding, *fault.symbol, "is defined here");
     return suggestSpelling(context, finding, fault.site, fault.name,
                            [&](NameVisitor visit, NameFilter) { forEachMember(*fault.symbol, visit); });

@@ -38,8 +38,8 @@ void suggestSpelling(RuleContext& context, Diagnostic& finding, const Site& site
   const StatementEditor editor = context.editor(site.statement);
   const std::string replacement =
       llvm::none_of(editor.written(site.span), llvm::isLower) ? spelling.upper() : spelling.str();
-  finding.message += "; did you mean " + quoted(replacement) + "?";
-  finding.fix(Safety::Unsafe, "Change to " + quoted(replacement), editor.replace(site.span, replacement));
+  finding.message += "; did you mean " + inQuotes(replacement) + "?";
+  finding.fix(Safety::Unsafe, "Change to " + inQuotes(replacement), editor.replace(site.span, replacement));
 }
 
 } // namespace gpuls::fortran

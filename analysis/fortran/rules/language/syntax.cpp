@@ -45,20 +45,20 @@ void reportMissingEnd(RuleContext& context, const NestingFault& fault) {
       source.text(source.lineSpan(source.lineOf(file.locate(fault.statement).span.begin))).take_while(llvm::isSpace);
   const std::string line = (indent + end + source.lineEnd()).str();
   if (fault.other != noStatement) {
-    Diagnostic& finding = context.report(missingEnd, site, "this has no " + quoted(end))
+    Diagnostic& finding = context.report(missingEnd, site, "this has no " + inQuotes(end))
                               .note(file.locate(fault.other), "it is still open here");
     // Where a construct should end is anyone's guess, but a unit ends before the next.
     if (const Location next = context.editor(fault.other).wholeLines(); next.valid() && isUnit(constructOf(opener)))
-      finding.fix(Safety::Unsafe, "Insert " + quoted(end), {{{next.file, {next.span.begin, next.span.begin}}, line}});
+      finding.fix(Safety::Unsafe, "Insert " + inQuotes(end), {{{next.file, {next.span.begin, next.span.begin}}, line}});
     return;
   }
   const SourceFile& main = file.mainFile();
   const auto size = static_cast<uint32_t>(main.text().size());
   const Location fileEnd{main.id(), {size, size}};
   const std::string newLine = main.lineSpan(main.lineCount() - 1).empty() ? "" : main.lineEnd().str();
-  Diagnostic finding(missingEnd, fileEnd, "the file ends without " + quoted(end));
+  Diagnostic finding(missingEnd, fileEnd, "the file ends without " + inQuotes(end));
   finding.note(file.locate(fault.statement), "this is still open")
-      .fix(Safety::Unsafe, "Insert " + quoted(end), {{fileEnd, newLine + line}});
+      .fix(Safety::Unsafe, "Insert " + inQuotes(end), {{fileEnd, newLine + line}});
   context.add(std::move(finding));
 }
 
@@ -78,9 +78,9 @@ void reportWrongEnd(RuleContext& context, const NestingFault& fault) {
                       : editor.replace(opener.name ? end.name.span : Span{end.keyword.end, site.span.end}, name);
   context
       .report(mismatchedEnd, onlyName && end.name ? Site{fault.statement, end.name.span} : site,
-              "expected " + quoted(right) + " here")
+              "expected " + inQuotes(right) + " here")
       .note(context.file.locate(fault.other), "it closes this")
-      .fix(onlyName || isUnit(constructOf(opener)) ? Safety::Safe : Safety::Unsafe, "Change to " + quoted(right),
+      .fix(onlyName || isUnit(constructOf(opener)) ? Safety::Safe : Safety::Unsafe, "Change to " + inQuotes(right),
            std::move(edits));
 }
 
@@ -93,7 +93,7 @@ void reportNesting(RuleContext& context, const NestingFault& fault) {
   case Kind::WrongEndName: return reportWrongEnd(context, fault);
   case Kind::Stray:
     if (context.file.statements[fault.statement]->kind == StatementKind::End)
-      context.report(mismatchedEnd, site, "nothing is open that " + context.quoted(site) + " could close");
+      context.report(mismatchedEnd, site, "nothing is open that " + context.inQuotes(site) + " could close");
     else
       context.report(misplacedStatement, site, "this statement is outside the construct that it belongs to");
     return;
@@ -128,7 +128,7 @@ void checkRepeatedAttributes(RuleContext& context, StatementIndex index, const D
     if (first == earlier.end() || isCudaDataAttribute(spec.attribute))
       continue;
     const bool identical = llvm::StringRef(editor.written(first->span)).equals_insensitive(editor.written(spec.span));
-    context.report(duplicateAttribute, {index, spec.span}, quoted(spellingOf(spec.attribute)) + " is given twice")
+    context.report(duplicateAttribute, {index, spec.span}, inQuotes(spellingOf(spec.attribute)) + " is given twice")
         .fix(identical ? Safety::Safe : Safety::Unsafe, "Remove the repeat", editor.removeItem(spec.span));
   }
 }
@@ -141,7 +141,7 @@ void checkInactiveCuda(RuleContext& context) {
   if (!branch || context.file.statements.empty() || llvm::any_of(context.file.statements, hasAttribute))
     return;
   Diagnostic finding(inactiveCudaCode, branch->directive,
-                     "this file's CUDA attributes are inactive because " + quoted(branch->enablingMacro) +
+                     "this file's CUDA attributes are inactive because " + inQuotes(branch->enablingMacro) +
                          " is not defined, so the CUDA rules are silent on what they declare");
   finding.missingDefine = branch->enablingMacro.str();
   context.add(std::move(finding));

@@ -55,7 +55,7 @@ void checkTypeCycles(RuleContext& context, const Scope& scope) {
       const Part part = parts.back();
       parts.pop_back();
       if (isOnPath.lookup(part.type))
-        noteDeclaration(context.report(typeCycle, part.site, "the type " + quoted(*part.type) + " would hold itself"),
+        noteDeclaration(context.report(typeCycle, part.site, "the type " + inQuotes(*part.type) + " would hold itself"),
                         *part.type, "is defined here");
       else
         enter(*part.type);

@@ -30,14 +30,14 @@ void RuleContext::add(Diagnostic diagnostic, StatementIndex statement) {
   findings_.push_back(std::move(diagnostic));
 }
 
-std::string RuleContext::quoted(const Site& site) const {
-  return fortran::quoted(file.source->statements[site.statement].text.slice(site.span.begin, site.span.end));
+std::string RuleContext::inQuotes(const Site& site) const {
+  return fortran::inQuotes(file.source->statements[site.statement].text.slice(site.span.begin, site.span.end));
 }
 
 llvm::StringRef wordFor(Memory memory) { return hasAttribute(memory) ? spellingOf(attributeOf(memory)) : "host"; }
 
 Diagnostic& noteDeclaration(Diagnostic& finding, const Symbol& symbol, const llvm::Twine& what) {
-  return symbol.isBuiltin() ? finding : finding.note(symbol.location, (quoted(symbol) + " " + what).str());
+  return symbol.isBuiltin() ? finding : finding.note(symbol.location, (inQuotes(symbol) + " " + what).str());
 }
 
 } // namespace gpuls::fortran

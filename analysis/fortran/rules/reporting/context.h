@@ -32,8 +32,8 @@ public:
   bool worthSuggesting() const { return findings_.size() < 200; }
 
   /// Source text between quotes, shortened if it is long.
-  std::string quoted(const Site& site) const;
-  std::string quoted(const Action& action, const Value& value) const { return quoted({action.index, value.span}); }
+  std::string inQuotes(const Site& site) const;
+  std::string inQuotes(const Action& action, const Value& value) const { return inQuotes({action.index, value.span}); }
   StatementEditor editor(StatementIndex statement) const { return {file, statement}; }
   StatementEditor editor(const Action& action) const { return {file, action.index}; }
 
@@ -49,7 +49,7 @@ private:
   std::chrono::nanoseconds deadline_{};
 };
 
-inline std::string quoted(const Symbol& symbol) { return quoted(symbol.spelling); }
+inline std::string inQuotes(const Symbol& symbol) { return inQuotes(symbol.spelling); }
 /// `device`, `pinned` and so on; `host` for data without an attribute.
 llvm::StringRef wordFor(Memory memory);
 /// Points at the symbol's declaration, unless that is built in.
