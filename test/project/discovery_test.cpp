@@ -58,9 +58,14 @@ TEST_CASE_METHOD(ProjectFixture, "modules are looked for in the whole project of
   write("app/main.f90", "");
   write("lib/m.f90", "");
   Strings expected{"app/main.f90", "lib/m.f90"};
-  SECTION("marked by a repository") { write(".git/HEAD", ""); }
-  SECTION("the working folder") { project.setWorkingFolders({root()}); }
-  SECTION("else its own folder") { expected.pop_back(); }
+  const std::string top = GENERATE("a repository", "the working folder", "the file's own folder");
+  INFO(top);
+  if (top == "a repository")
+    write(".git/HEAD", "");
+  else if (top == "the working folder")
+    project.setWorkingFolders({root()});
+  else
+    expected.pop_back();
   CHECK(project.searchProjectOf(path("app")));
   CHECK_FALSE(project.searchProjectOf(path("app")));
   CHECK(relative(project.findModuleSources()) == expected);
