@@ -21,6 +21,8 @@ set(test_headers ${json_headers} <filesystem> <random> <catch2/catch.hpp>)
 if(CMAKE_CXX_COMPILER_LAUNCHER MATCHES "ccache$")
   list(PREPEND CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
        CCACHE_PCH_EXTSUM=1 CCACHE_SLOPPINESS=pch_defines,time_macros)
+  # CMake would also name the header's text, by a full path that ccache hashes as it is.
+  set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -Xclang -include-pch -Xclang <PCH_FILE>)
 endif()
 
 # gpuls_precompile(TARGET SET): SET is support, json, clang, ir or test. Only Clang lets the targets' macros differ.
