@@ -138,6 +138,7 @@ struct ClientCapabilities {
   MarkupKind hoverFormat = MarkupKind::PlainText;
   bool documentChanges = false;
   bool createsFiles = false;
+  bool codeActionLiterals = false;
   bool configuration = false;
   bool refreshesLenses = false;
   /// Those that the client runs itself, from `experimental.commands.commands`.

@@ -2,9 +2,11 @@
 
 #include "analysis/base/file_system.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
 
 namespace gpuls {
 namespace {
@@ -24,6 +26,8 @@ llvm::ErrorOr<std::string> readRegularFile(const std::string& path) {
     return buffer.getError();
   return (*buffer)->getBuffer().str();
 }
+
+uint64_t digestOf(const llvm::ErrorOr<std::string>& text) { return text ? llvm::xxh3_64bits(*text) | 1U : 0; }
 
 } // namespace
 
@@ -54,11 +58,15 @@ llvm::ErrorOr<SourceFilePtr> FileStore::read(FileId file) {
   if (auto held = entry.disk.lock())
     return held;
   lock.unlock();
+  const DiskStamp stamp(entry.path);
   auto text = readRegularFile(entry.path);
+  const uint64_t digest = digestOf(text);
+  lock.lock();
+  if (!entry.stamp)
+    std::tie(entry.stamp, entry.digest) = std::pair(stamp, digest);
   if (!text)
     return text.getError();
   auto source = std::make_shared<const SourceFile>(file, entry.path, std::move(*text));
-  lock.lock();
   entry.disk = source;
   return source;
 }
@@ -66,6 +74,30 @@ llvm::ErrorOr<SourceFilePtr> FileStore::read(FileId file) {
 void FileStore::forgetDiskText(FileId file) {
   const std::scoped_lock lock(mutex_);
   entries_[indexOf(file)].disk.reset();
+  entries_[indexOf(file)].stamp.reset();
+}
+
+std::vector<FileId> FileStore::findChangedOnDisk(llvm::ArrayRef<FileId> compared) {
+  assert(llvm::is_sorted(compared));
+  std::vector<FileId> changed;
+  std::unique_lock lock(mutex_);
+  for (size_t index = 0; index < entries_.size(); ++index) {
+    Entry& entry = entries_[index];
+    if (!entry.stamp || entry.overlay)
+      continue;
+    const auto file = static_cast<FileId>(index + 1);
+    const auto [stamp, digest] = std::pair(*entry.stamp, entry.digest);
+    lock.unlock();
+    const DiskStamp now(entry.path);
+    const bool isTrusted = now.showsNoChangeSince(stamp) && !llvm::binary_search(compared, file);
+    const uint64_t digestNow = isTrusted ? digest : digestOf(readRegularFile(entry.path));
+    lock.lock();
+    if (digestNow != digest)
+      changed.push_back(file);
+    else if (entry.stamp && entry.digest == digest)
+      entry.stamp = now;
+  }
+  return changed;
 }
 
 SourceFilePtr FileStore::setOverlay(FileId file, std::string text) {
@@ -78,6 +110,7 @@ void FileStore::removeOverlay(FileId file) {
   const std::scoped_lock lock(mutex_);
   entries_[indexOf(file)].overlay.reset();
   entries_[indexOf(file)].disk.reset();
+  entries_[indexOf(file)].stamp.reset();
 }
 
 bool FileStore::hasOverlay(FileId file) const {

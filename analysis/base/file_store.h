@@ -1,13 +1,16 @@
 #pragma once
 
+#include "analysis/base/disk_stamp.h"
 #include "analysis/base/source_file.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/ErrorOr.h>
 
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 namespace gpuls {
 
@@ -29,6 +32,10 @@ public:
   /// The disk's text is kept for as long as someone holds it, or until `forgetDiskText`.
   llvm::ErrorOr<SourceFilePtr> read(FileId file);
   void forgetDiskText(FileId file);
+  /// The files whose text is no longer what `read` last found there, or failed to find.
+  /// One is given until `forgetDiskText`. Those in the sorted `compared` are read again; of the others, most need only
+  /// their status.
+  std::vector<FileId> findChangedOnDisk(llvm::ArrayRef<FileId> compared = {});
 
   SourceFilePtr setOverlay(FileId file, std::string text);
   void removeOverlay(FileId file);
@@ -40,6 +47,10 @@ private:
     std::string path;
     SourceFilePtr overlay;
     std::weak_ptr<const SourceFile> disk;
+    /// Of the first reading since `forgetDiskText`, on which all that is known of the file may rest.
+    std::optional<DiskStamp> stamp;
+    /// Zero if it could not be read.
+    uint64_t digest = 0;
   };
   static size_t indexOf(FileId file) { return static_cast<size_t>(file) - 1; }
 
