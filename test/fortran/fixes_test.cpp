@@ -77,6 +77,34 @@ TEST_CASE("every fix removes its finding and leaves a file that parses") {
   CHECK(fixes > 200);
 }
 
+TEST_CASE("a fix is safe only if every build reads its statement alike") {
+  const auto safeFixesIn = [](const std::string& text) {
+    size_t fixes = 0;
+    size_t safe = 0;
+    for (const Diagnostic& finding : FortranProject("!- a.F90\n" + text).findings())
+      for (const Fix& fix : finding.fixes) {
+        ++fixes;
+        safe += fix.safety == Safety::Safe ? 1 : 0;
+      }
+    REQUIRE(fixes > 0);
+    return safe;
+  };
+  CHECK(safeFixesIn("subroutine one\nend subroutine oen\n") == 1);
+  CHECK(safeFixesIn("real, save, save :: x\nend\n") == 1);
+  for (const char* text : {
+           "module m\ncontains\nsubroutine one\nprint *, 1\nsubroutine two\nend subroutine one\nend module\n",
+           "subroutine one\nend subroutine two\nsubroutine two\nend subroutine one\n",
+           "subroutine NAME(x)\nend subroutine NAME2\n",
+           "#define NAME one\nsubroutine NAME(x)\nend subroutine two\n",
+           "#ifdef GPU\nsubroutine on_gpu\n#else\nsubroutine on_cpu\n#endif\nend subroutine on_gpu\n",
+           "#define KEPT save\nreal, KEPT, save :: x\nend\n",
+           "real, &\n#ifndef X\nsave, &\n#endif\ntarget, save :: x\nend\n",
+       }) {
+    INFO(text);
+    CHECK(safeFixesIn(text) == 0);
+  }
+}
+
 TEST_CASE("an attribute is added in place, or by splitting the list") {
   const auto fixed = [](const std::string& declaration) {
     return afterFix(kernel + "program p\n  use m\n" + declaration + "\n  call k<<<1, 1>>>(x, 1)\nend\n",

@@ -44,7 +44,7 @@ struct Candidate {
 };
 
 Candidate assess(const Symbol& specific, llvm::ArrayRef<Argument> given, const Value* passed, bool isFunction,
-                 Space caller) {
+                 Space caller, RankMatching ranks) {
   if (!specific.interface || specific.interface->doubtful)
     return {&specific, Fit::Unknown};
   auto arguments = withPassedObject(specific, given, passed);
@@ -56,9 +56,11 @@ Candidate assess(const Symbol& specific, llvm::ArrayRef<Argument> given, const V
   for (const Argument& argument : arguments) {
     if (!argument.dummy)
       continue;
+    const bool takesAnyRank =
+        ranks == RankMatching::AnyForAssumedSize && isFlattened(*argument.actual, *argument.dummy);
     if (!argument.passed)
       candidate.fit = std::min({candidate.fit, typeFit(*argument.actual, *argument.dummy),
-                                exactRankFit(*argument.actual, *argument.dummy, specific)});
+                                takesAnyRank ? Fit::Yes : exactRankFit(*argument.actual, *argument.dummy, specific)});
     if (candidate.fit == Fit::No)
       break;
     const auto distance = argument.passed ? 0 : memoryDistance(*argument.actual, *argument.dummy, specific, caller);
@@ -140,6 +142,11 @@ Fit rankFit(const Value& actual, const Symbol& dummy, const Symbol& procedure) {
                                                                                                          : Fit::No;
 }
 
+bool isFlattened(const Value& actual, const Symbol& dummy) {
+  return actual.rank > 1 && dummy.rank == 1 && dummy.shape == Shape::AssumedSize && !dummy.ignored.rank &&
+         !dummy.type.is(TypeCategory::Any);
+}
+
 Memory dummyMemory(const Symbol& dummy, const Symbol& procedure) {
   const Space space = procedure.interface->space;
   const bool untypedBuffer = dummy.type.is(TypeCategory::Any) && !dummy.type.polymorphic && !dummy.memorySite.valid() &&
@@ -177,10 +184,10 @@ std::optional<int> memoryDistance(const Value& actual, const Symbol& dummy, cons
 }
 
 GenericChoice chooseSpecific(SymbolList specifics, llvm::ArrayRef<Argument> arguments, const Value* passed,
-                             bool isFunction, Space caller) {
+                             bool isFunction, Space caller, RankMatching ranks) {
   llvm::SmallVector<Candidate, 4> fitting;
   for (const Symbol* specific : specifics)
-    if (Candidate candidate = assess(*specific, arguments, passed, isFunction, caller); candidate.fit != Fit::No)
+    if (Candidate candidate = assess(*specific, arguments, passed, isFunction, caller, ranks); candidate.fit != Fit::No)
       fitting.push_back(std::move(candidate));
   if (fitting.empty())
     return {Resolution::NoSpecific};

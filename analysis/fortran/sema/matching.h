@@ -35,9 +35,18 @@ struct GenericChoice {
   llvm::SmallVector<const Symbol*, 4> candidates;
 };
 
+enum class RankMatching : uint8_t {
+  Exact,
+  /// As nvfortran does: a dummy `a(*)` takes an array of any rank.
+  AnyForAssumedSize,
+};
+
+/// An array of several dimensions for a dummy `a(*)`.
+bool isFlattened(const Value& actual, const Symbol& dummy);
+
 /// `passed` is the object of a type-bound call; each specific decides whether it takes it.
 GenericChoice chooseSpecific(SymbolList specifics, llvm::ArrayRef<Argument> arguments, const Value* passed,
-                             bool isFunction, Space caller);
+                             bool isFunction, Space caller, RankMatching ranks = RankMatching::Exact);
 
 /// The arguments, with the object ahead of them if the procedure takes it.
 llvm::SmallVector<Argument, 8> withPassedObject(const Symbol& procedure, llvm::ArrayRef<Argument> arguments,

@@ -148,8 +148,11 @@ const Value* Typer::callGeneric(const CallSite& site, const Lookup& found) {
   if (intrinsic && llvm::all_of(found.symbols, isBuiltin))
     return callIntrinsic(site, *intrinsic, &generic, /*overloaded=*/true);
   const auto specifics = specificsOf(found, site.object);
-  const GenericChoice choice = chooseSpecific(specifics, site.arguments, site.object, site.isFunction, space());
+  GenericChoice choice = chooseSpecific(specifics, site.arguments, site.object, site.isFunction, space());
   const bool partial = isPartial(found);
+  if (choice.resolution == Resolution::NoSpecific && !intrinsic && !partial && !found.ofKind(SymbolKind::DerivedType))
+    choice = chooseSpecific(specifics, site.arguments, site.object, site.isFunction, space(),
+                            RankMatching::AnyForAssumedSize);
   if (choice.resolution == Resolution::Explicit)
     return callSpecific(site, *(choice.procedure->isBuiltin() ? found.symbols.back() : &generic), *choice.procedure,
                         Resolution::Explicit);

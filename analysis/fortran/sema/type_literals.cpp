@@ -1,9 +1,32 @@
 #include "analysis/fortran/sema/intrinsics.h"
 #include "analysis/fortran/sema/typer.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace gpuls::fortran {
+namespace {
+
+/// nvfortran takes a literal's kind from any module that it has had to load, whatever ONLY lists leave out.
+const Symbol* findInLoadedModules(const Unit& unit, Name name) {
+  llvm::SetVector<const Unit*> loaded;
+  loaded.insert(&unit);
+  const Symbol* found = nullptr;
+  for (size_t next = 0; next < loaded.size(); ++next)
+    for (const ModuleLink& link : llvm::make_second_range(loaded[next]->links)) {
+      const Symbol* symbol =
+          link.unit && loaded.insert(link.unit.get()) ? link.unit->scope->symbols.lookup(name) : nullptr;
+      if (!symbol || symbol->kind != SymbolKind::Constant || !symbol->value || !symbol->type.is(TypeCategory::Integer))
+        continue;
+      if (found && kindNumber(*found->value) != kindNumber(*symbol->value))
+        return nullptr;
+      if (!found || symbol->unit().scope->symbol->name.str() < found->unit().scope->symbol->name.str())
+        found = symbol;
+    }
+  return found;
+}
+
+} // namespace
 
 uint8_t Typer::kindOf(const Expr* kind, uint8_t byDefault) { return kind ? kindNumber(*value(*kind)) : byDefault; }
 
@@ -47,6 +70,17 @@ std::pair<Type, const Value*> Typer::typeAndLength(const TypeSpec& spec) {
   return {type(spec), spec.length ? value(*spec.length) : nullptr};
 }
 
+uint8_t Typer::kindOfSuffix(const Expr* suffix, uint8_t byDefault) {
+  const Symbol* constant = suffix && suffix->kind == ExprKind::Name && find(suffix->name.name).missing()
+                               ? findInLoadedModules(resolver_.unit, suffix->name.name)
+                               : nullptr;
+  if (!constant)
+    return kindOf(suffix, byDefault);
+  report(Fault::Kind::KindNotImported, suffix->name, constant);
+  refer(suffix->name.span, *constant);
+  return kindNumber(*constant->value);
+}
+
 const Value* Typer::literal(const Expr& expr) {
   const FileSettings& settings = resolver_.settings;
   const Expr* kind = expr.operands.empty() ? nullptr : expr.operands.front();
@@ -57,7 +91,7 @@ const Value* Typer::literal(const Expr& expr) {
     if (!text.getAsInteger(10, number))
       result.constant = number;
     // nvfortran widens a constant that does not fit.
-    result.type = {TypeCategory::Integer, kindOf(kind, number > INT32_MAX ? 8 : settings.defaultIntegerKind)};
+    result.type = {TypeCategory::Integer, kindOfSuffix(kind, number > INT32_MAX ? 8 : settings.defaultIntegerKind)};
   } else if (expr.kind == ExprKind::Real) {
     llvm::SmallString<32> spelling(text);
     const size_t exponent = text.find_first_of("dDqQ");
@@ -68,12 +102,12 @@ const Value* Typer::literal(const Expr& expr) {
       spelling[exponent] = 'e';
     if (double number = 0; llvm::to_float(spelling, number))
       result.constant = number;
-    result.type = {TypeCategory::Real, kindOf(kind, byExponent)};
+    result.type = {TypeCategory::Real, kindOfSuffix(kind, byExponent)};
   } else if (expr.kind == ExprKind::String) {
-    result.type = {TypeCategory::Character, kindOf(kind, 1)};
+    result.type = {TypeCategory::Character, kindOfSuffix(kind, 1)};
   } else if (expr.kind != ExprKind::Boz) {
     result.constant = expr.kind == ExprKind::True;
-    result.type = {TypeCategory::Logical, kindOf(kind, settings.defaultIntegerKind)};
+    result.type = {TypeCategory::Logical, kindOfSuffix(kind, settings.defaultIntegerKind)};
   }
   return make(result);
 }

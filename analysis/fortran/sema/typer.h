@@ -60,6 +60,7 @@ private:
   uint8_t kindOf(const Expr* kind, uint8_t byDefault);
   Type derivedType(const TypeSpec& spec);
   const Value* literal(const Expr& expr);
+  uint8_t kindOfSuffix(const Expr* suffix, uint8_t byDefault);
 
   // type_calls.cpp
   CallSite callSite(const Expr& reference, const Ident& name, bool isFunction);

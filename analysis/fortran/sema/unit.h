@@ -32,6 +32,8 @@ struct Fault {
     UnknownType,
     /// The site is all of the reference to `symbol`.
     SubscriptCount,
+    /// `symbol` is a constant of a module in use that the scope cannot see, and that a literal has as its kind.
+    KindNotImported,
     MissingModule,
     ModuleCycle,
   };

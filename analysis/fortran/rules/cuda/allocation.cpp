@@ -51,7 +51,8 @@ void checkAllocation(RuleContext& context, const Action& action) {
         continue;
       if (first) {
         context.report(optionRepeated, action, option->span, inQuotes(name.str() + "=") + " is given twice")
-            .fix(editor.written(first->span) == editor.written(option->span) ? Safety::Safe : Safety::Unsafe,
+            .fix(editor.written(first->span) == editor.written(option->span) ? context.safetyIn(action.index)
+                                                                             : Safety::Unsafe,
                  "Remove the repeat", editor.removeItem(option->span));
         continue;
       }

@@ -99,24 +99,52 @@ void reportMisplaced(RuleContext& context, const Action& action, const Call& cal
   }
 }
 
-/// Whether the first dimension has stride 1.
+/// How many elements a designator's section has along each of its dimensions.
+llvm::SmallVector<std::optional<int64_t>, 4> extentsOf(const Value& section) {
+  const Symbol& array = *section.operands.front()->symbol;
+  llvm::SmallVector<std::optional<int64_t>, 4> extents;
+  for (const auto [dimension, subscript] : llvm::enumerate(section.operands.drop_front())) {
+    if (subscript->rank == 0)
+      continue;
+    extents.emplace_back();
+    if (subscript->kind != ValueKind::Range)
+      continue;
+    const Bounds declared = dimension < array.bounds.size() ? array.bounds[dimension] : Bounds();
+    const Value* lower = subscript->operands[0] ? subscript->operands[0] : declared.lower;
+    const Value* upper = subscript->operands[1] ? subscript->operands[1] : declared.upper;
+    const std::optional<int64_t> first = lower ? lower->integer() : 1;
+    const std::optional<int64_t> last = upper ? upper->integer() : std::nullopt;
+    const std::optional<int64_t> step = subscript->operands[2] ? subscript->operands[2]->integer() : 1;
+    const auto isSmall = [](std::optional<int64_t> number) { return number && llvm::isInt<48>(*number); };
+    if (isSmall(first) && isSmall(last) && isSmall(step) && step != 0 && (lower || !array.isAllocatableOrPointer()))
+      extents.back() = std::max<int64_t>((*last - *first + *step) / *step, 0);
+  }
+  return extents;
+}
+
+/// Whether the first dimension has stride 1, or has too few elements for that to matter.
 Fit unitStride(const Value& actual) {
   const Value& whole = actual.kind == ValueKind::Part ? *actual.operands.front() : actual;
   const Symbol* array = whole.symbol;
   if (!actual.isVariable() || !array || array->rank <= 0 || actual.rank <= 0)
     return Fit::Yes;
-  if (actual.kind == ValueKind::Part) {
-    const Value& first = *actual.operands[1];
-    if (first.rank == 0)
-      return !array->bounds.empty() && extentOf(array->bounds.front()) == 1 ? Fit::Yes : Fit::No;
-    if (const Value* step = first.kind == ValueKind::Range ? first.operands[2] : nullptr; step && step->integer() != 1)
-      return step->integer() ? Fit::No : Fit::Unknown;
-  }
-  if (array->kind == SymbolKind::Associate)
-    return unitStride(*array->value);
   const bool mayBeStrided = array->kind == SymbolKind::Variable && array->shape == Shape::AssumedShape &&
                             !array->attributes.hasAny({Attribute::Allocatable, Attribute::Contiguous});
-  return mayBeStrided ? Fit::Unknown : Fit::Yes;
+  Fit fit = array->kind == SymbolKind::Associate ? unitStride(*array->value) : mayBeStrided ? Fit::Unknown : Fit::Yes;
+  if (actual.kind != ValueKind::Part)
+    return fit;
+  const Value& first = *actual.operands[1];
+  if (first.rank == 0) {
+    const auto skipped = array->bounds.empty() ? std::nullopt : extentOf(array->bounds.front());
+    fit = !skipped ? Fit::Unknown : *skipped == 1 ? Fit::Yes : Fit::No;
+  } else if (const Value* step = first.kind == ValueKind::Range ? first.operands[2] : nullptr;
+             step && step->integer() != 1) {
+    fit = step->integer() ? Fit::No : Fit::Unknown;
+  }
+  const auto extents = extentsOf(actual);
+  if (extents.empty() || extents.front() == 1 || llvm::is_contained(extents, 0))
+    return Fit::Yes;
+  return fit == Fit::No && llvm::is_contained(extents, std::nullopt) ? Fit::Unknown : fit;
 }
 
 void checkStride(RuleContext& context, const Action& action, const Call& call, const Argument& argument) {

@@ -152,7 +152,7 @@ private:
     Diagnostic& finding =
         context_.report(callsItself, action_, call_.name.span, name() + " calls itself, but is not RECURSIVE");
     if (const StatementEditor header = context_.editor(procedure.begin); procedure.space != Space::Kernel)
-      finding.fix(Safety::Safe, "Add 'recursive'",
+      finding.fix(procedure.unit->scope->open ? Safety::Unsafe : context_.safetyIn(procedure.begin), "Add 'recursive'",
                   callee_->attributes.hasAny({Attribute::NonRecursive, Attribute::Elemental})
                       ? Edits()
                       : header.insert(0, header.cased("recursive ")));

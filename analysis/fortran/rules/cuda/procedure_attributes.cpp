@@ -9,6 +9,7 @@ constexpr Rule conflictingAttributes{"conflicting-procedure-attributes", Severit
 constexpr Rule duplicateAttribute{"duplicate-procedure-attribute", Severity::Warning};
 constexpr Rule kernelIsFunction{"kernel-is-function", Severity::Error};
 constexpr Rule kernelPrefix{"kernel-recursive-pure-elemental", Severity::Error};
+constexpr Rule pureKernel{"kernel-recursive-pure-elemental", Severity::Warning, /*pedantic=*/true};
 constexpr Rule deviceProcedureIsInternal{"device-procedure-is-internal", Severity::Error};
 constexpr Rule internalInDeviceProcedure{"internal-procedure-in-device-procedure", Severity::Error};
 constexpr Rule launchPrefixOnNonKernel{"launch-prefix-on-non-kernel", Severity::Error};
@@ -27,8 +28,11 @@ public:
         checkCudaAttribute(prefix, earlier);
       else if (prefix.attribute == Attribute::LaunchBounds || prefix.attribute == Attribute::ClusterDims)
         checkLaunchPrefix(prefix, earlier);
+      else if (scope_.space == Space::Kernel && prefix.attribute == Attribute::Pure)
+        offerRemoval(report(pureKernel, prefix.span, "not every compiler lets a kernel be 'pure'"), prefix,
+                     Safety::Unsafe);
       else if (scope_.space == Space::Kernel &&
-               Attributes{Attribute::Recursive, Attribute::Pure, Attribute::Elemental}.has(prefix.attribute))
+               Attributes{Attribute::Recursive, Attribute::Elemental}.has(prefix.attribute))
         offerRemoval(report(kernelPrefix, prefix.span, "a kernel cannot be " + word(prefix)), prefix, Safety::Unsafe);
     }
     if (scope_.space == Space::Kernel && symbol_.result)
@@ -50,7 +54,8 @@ private:
 
   void checkCudaAttribute(const AttributeSpec& prefix, llvm::ArrayRef<AttributeSpec> earlier) {
     if (llvm::any_of(earlier, [&](const AttributeSpec& other) { return other.attribute == prefix.attribute; })) {
-      offerRemoval(report(duplicateAttribute, prefix.span, word(prefix) + " is given twice"), prefix, Safety::Safe);
+      offerRemoval(report(duplicateAttribute, prefix.span, word(prefix) + " is given twice"), prefix,
+                   context_.safetyIn(scope_.begin));
       return;
     }
     constexpr Attributes bothSides{Attribute::Host, Attribute::Device};
@@ -72,7 +77,7 @@ private:
         first != earlier.end()) {
       const bool identical = editor.written(first->span) == editor.written(prefix.span);
       offerRemoval(report(launchPrefixRepeated, prefix.span, word(prefix) + " is given twice"), prefix,
-                   identical ? Safety::Safe : Safety::Unsafe);
+                   identical ? context_.safetyIn(scope_.begin) : Safety::Unsafe);
       return;
     }
     if (scope_.space != Space::Kernel && scope_.space != Space::Unknown) {

@@ -12,6 +12,7 @@ constexpr Rule argumentKeyword{"argument-keyword", Severity::Error};
 constexpr Rule argumentType{"argument-type", Severity::Error};
 constexpr Rule argumentRank{"argument-rank", Severity::Error};
 constexpr Rule noMatchingSpecific{"no-matching-specific", Severity::Error};
+constexpr Rule genericRank{"generic-rank-mismatch", Severity::Warning, /*pedantic=*/true};
 
 std::string rankInWords(int rank) { return rank == 0 ? "a scalar" : "an array of rank " + std::to_string(rank); }
 
@@ -92,6 +93,11 @@ bool checkTypeAndRank(RuleContext& context, const Action& action, const Call& ca
                     dummy);
     return false;
   }
+  if (call.named && call.named->kind == SymbolKind::Generic && isFlattened(actual, dummy))
+    noteDeclaration(context.report(genericRank, action, actual.span,
+                                   subject() + rankInWords(actual.rank) + contrast() +
+                                       "of rank 1; only some compilers let a generic choose such a procedure"),
+                    dummy);
   return true;
 }
 

@@ -11,6 +11,7 @@ namespace gpuls::fortran {
 namespace {
 
 constexpr Rule undeclaredName{"undeclared-name", Severity::Error};
+constexpr Rule kindNotImported{"kind-not-imported", Severity::Warning, /*pedantic=*/true};
 constexpr Rule duplicateDeclaration{"duplicate-declaration", Severity::Error};
 constexpr Rule nameNotExported{"name-not-exported", Severity::Error};
 constexpr Rule unknownComponent{"unknown-component", Severity::Error};
@@ -159,6 +160,11 @@ void checkNames(RuleContext& context, const Fault& fault) {
                            [&](NameVisitor visit, NameFilter) { forEachMember(*fault.symbol, visit); });
   }
   case Fault::Kind::SubscriptCount: return reportSubscriptCount(context, fault);
+  case Fault::Kind::KindNotImported:
+    noteDeclaration(context.report(kindNotImported, fault.site,
+                                   "no USE brings in the kind " + name + ", and only some compilers find it anyway"),
+                    *fault.symbol);
+    return;
   case Fault::Kind::MissingModule:
     context.report(missingModule, fault.site,
                    "no source file defines the module " + name +

@@ -1,6 +1,7 @@
 #include "analysis/fortran/rules/language/families.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 namespace gpuls::fortran {
 namespace {
@@ -62,6 +63,38 @@ void reportMissingEnd(RuleContext& context, const NestingFault& fault) {
   context.add(std::move(finding));
 }
 
+/// A name in capitals among keywords that are not, in a file that is meant for the preprocessor.
+bool mayNameMacro(const ParsedFile& file, StatementIndex index) {
+  const llvm::StringRef text = file.source->statements[index].text;
+  const Span name = file.statements[index]->name.span;
+  return !name.empty() && llvm::none_of(text.slice(name.begin, name.end), llvm::isLower) &&
+         llvm::any_of(text, llvm::isLower) &&
+         llvm::any_of(llvm::sys::path::extension(file.mainFile().path()), llvm::isUpper);
+}
+
+/// Whether the END is meant for the construct that it closes here, and that has the same name in every build.
+bool isSurelyItsEnd(const RuleContext& context, const NestingFault& fault) {
+  const ParsedFile& file = context.file;
+  const auto isWrongEnd = [](const NestingFault& other) {
+    return other.kind == NestingFault::Kind::WrongEndName || other.kind == NestingFault::Kind::WrongEndKind;
+  };
+  const Name written = file.statements[fault.statement]->name.name;
+  const auto mayBeMeant = [&](const Statement* other) {
+    return other != file.statements[fault.other] &&
+           (other->kind == StatementKind::Unrecognised ||
+            (written && constructOf(*other) != Construct::None && other->name.name == written));
+  };
+  const auto mayHoldHeader = [&](const InactiveBranch& branch) {
+    return branch.statement + 1 >= fault.other && branch.statement <= fault.statement + 1;
+  };
+  return context.worthSuggesting() && llvm::all_of(file.nesting.faults, isWrongEnd) &&
+         llvm::none_of(file.statements, mayBeMeant) && llvm::none_of(file.source->inactiveBranches, mayHoldHeader) &&
+         llvm::all_of(std::array{fault.other, fault.statement}, [&](StatementIndex index) {
+           return context.safetyIn(index) == Safety::Safe && !file.statements[index]->error &&
+                  !mayNameMacro(file, index);
+         });
+}
+
 void reportWrongEnd(RuleContext& context, const NestingFault& fault) {
   const Site site = wholeStatement(context.file, fault.statement);
   if (fault.other == noStatement)
@@ -80,8 +113,8 @@ void reportWrongEnd(RuleContext& context, const NestingFault& fault) {
       .report(mismatchedEnd, onlyName && end.name ? Site{fault.statement, end.name.span} : site,
               "expected " + inQuotes(right) + " here")
       .note(context.file.locate(fault.other), "it closes this")
-      .fix(onlyName || isUnit(constructOf(opener)) ? Safety::Safe : Safety::Unsafe, "Change to " + inQuotes(right),
-           std::move(edits));
+      .fix((onlyName || isUnit(constructOf(opener))) && isSurelyItsEnd(context, fault) ? Safety::Safe : Safety::Unsafe,
+           "Change to " + inQuotes(right), std::move(edits));
 }
 
 void reportNesting(RuleContext& context, const NestingFault& fault) {
@@ -129,7 +162,7 @@ void checkRepeatedAttributes(RuleContext& context, StatementIndex index, const D
       continue;
     const bool identical = llvm::StringRef(editor.written(first->span)).equals_insensitive(editor.written(spec.span));
     context.report(duplicateAttribute, {index, spec.span}, inQuotes(spellingOf(spec.attribute)) + " is given twice")
-        .fix(identical ? Safety::Safe : Safety::Unsafe, "Remove the repeat", editor.removeItem(spec.span));
+        .fix(identical ? context.safetyIn(index) : Safety::Unsafe, "Remove the repeat", editor.removeItem(spec.span));
   }
 }
 

@@ -30,6 +30,17 @@ void RuleContext::add(Diagnostic diagnostic, StatementIndex statement) {
   findings_.push_back(std::move(diagnostic));
 }
 
+Safety RuleContext::safetyIn(StatementIndex index) const {
+  const SourceStatement& statement = file.source->statements[index];
+  const llvm::StringRef bytes = file.textOf(statement.extent.file).text(statement.extent.span);
+  const bool hasOptionalLines =
+      bytes.find_first_of("\r\n") != llvm::StringRef::npos && (statement.conditional || bytes.contains('#'));
+  const bool isFixed = statement.extent.file == file.mainFile().id() && !hasOptionalLines &&
+                       !statement.mayUseUnknownMacros && !file.lacksMacros && !analysis.lacksContext &&
+                       statement.isVerbatim({0, static_cast<uint32_t>(statement.text.size())});
+  return isFixed ? Safety::Safe : Safety::Unsafe;
+}
+
 std::string RuleContext::inQuotes(const Site& site) const {
   return fortran::inQuotes(file.source->statements[site.statement].text.slice(site.span.begin, site.span.end));
 }

@@ -31,6 +31,9 @@ public:
   /// Past this many findings the file is beyond repair by single fixes, and costly ones are left out.
   bool worthSuggesting() const { return findings_.size() < 200; }
 
+  /// For a fix that is safe as the statement reads here: unsafe if another build may read it otherwise.
+  Safety safetyIn(StatementIndex statement) const;
+
   /// Source text between quotes, shortened if it is long.
   std::string inQuotes(const Site& site) const;
   std::string inQuotes(const Action& action, const Value& value) const { return inQuotes({action.index, value.span}); }
