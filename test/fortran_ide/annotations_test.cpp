@@ -163,6 +163,51 @@ end module
     CHECK(project.ask(place, refactoringsAt).empty());
 }
 
+TEST_CASE("a loop is offered to the device as deep as its trips are independent") {
+  const auto [body, directive] = GENERATE(table<std::string, std::string>({
+      {"t = b(i, j)\na(i, j) = a(i, j) + t * t", "'!$cuf kernel do(2)'"},
+      {"s = s + a(i, j)", "'!$cuf kernel do(2)'"},
+      {"if (a(i, j) > 0) cycle\ndo k = 1, 8\nif (k > i) exit\nend do", "'!$cuf kernel do(2)'"},
+      {"if (a(i, j) > 0) exit", "'!$cuf kernel do'"},
+      {"a(1, j) = a(1, j) + b(i, j)", "'!$cuf kernel do'"},
+      {"if (a(i, j) > 0) exit outer", ""},
+      {"if (a(i, j) > 0) goto 10", ""},
+      {"if (a(i, j) > 0) stop", ""},
+      {"a(i, j) = a(i, j - 1)", ""},
+      {"a(i, j) = t\nt = b(i, j)", ""},
+      {"if (b(i, j) > 0) t = 1\na(i, j) = t", ""},
+      {"s = s + 1\na(i, j) = s", ""},
+      {"write (7, *) i", ""},
+      {"call random_number(t)", ""},
+  }));
+  INFO(body);
+  IdeProject project("!- a.cuf\nreal, device :: a(8, 8), b(8, 8)\nouter: do j = 2, 8\ndo i = 1, 8\n" + body +
+                     "\nend do\nend do outer\n10 end\n");
+  const std::vector<Fix> offers = project.ask("outer: ^do", refactoringsAt);
+  CHECK((offers.empty() ? "" : offers.front().title) ==
+        (directive.empty() ? "" : "Run on the device with " + directive));
+}
+
+TEST_CASE("no refactoring of any sample adds an error or a warning") {
+  size_t tried = 0;
+  for (const Sample& sample : caseFiles()) {
+    FortranProject original(sample.text);
+    const size_t before = original.summary().size();
+    const FileAnalysisPtr analysis = original.workspace.analyse(original.ids.front());
+    const FileView view(*analysis);
+    for (uint32_t line = 0; line < view.text().lineCount(); ++line)
+      for (const Fix& offer : refactoringsAt({original.workspace, view, view.text().lineSpan(line).end})) {
+        if (offer.title.starts_with("Check for an error") && ++tried % 4 != 0)
+          continue;
+        FortranProject changed(sample.text);
+        changed.apply(offer);
+        CAPTURE(sample.name, line + 1, offer.title);
+        CHECK(changed.summary().size() <= before);
+      }
+  }
+  CHECK(tried > 50);
+}
+
 TEST_CASE("a hint counts each copy that an expression makes") {
   IdeProject project("!- a.cuf\nreal, device :: a, b\nx = a + b\nend\n");
   const auto hints = project.ask("^x =", [](const Query& query) { return inlayHints(query.view, {0, 100}); });

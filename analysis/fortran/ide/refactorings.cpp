@@ -2,9 +2,12 @@
 
 #include "analysis/fortran/edit/declarations.h"
 #include "analysis/fortran/edit/procedures.h"
+#include "analysis/fortran/flow/data_placement.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/deferred_procedures.h"
 #include "analysis/fortran/ide/occurrences.h"
+#include "analysis/fortran/ide/parallel_loops.h"
+#include "analysis/fortran/sema/intrinsics.h"
 #include "analysis/fortran/syntax/queries.h"
 
 #include <map>
@@ -23,26 +26,6 @@ const Action* actionAtCursor(const Query& query, llvm::function_ref<bool(const A
   return nullptr;
 }
 
-bool isCountedLoop(const Action& action) { return action.kind == Kind::Do && !action.operands.empty(); }
-
-/// The loops that a directive can map: each holds only the next, whose bounds do not depend on their indices.
-size_t depthOfNest(const Action& outermost) {
-  constexpr size_t mostDimensions = 3;
-  llvm::SmallVector<const Symbol*> indices;
-  const auto isIndex = [&](const Value& part) { return part.symbol && llvm::is_contained(indices, part.symbol); };
-  for (const Action* loop = &outermost; loop && indices.size() < mostDimensions;) {
-    if (!isCountedLoop(*loop) ||
-        llvm::any_of(loop->operands, [&](const Value* bound) { return bound && contains(*bound, isIndex); }))
-      break;
-    indices.push_back(loop->operands.front()->symbol);
-    const bool holdsOne = !loop->children.empty() && llvm::all_of(loop->children.drop_front(), [](const Action* child) {
-      return child->kind == Kind::End || child->kind == Kind::Continue;
-    });
-    loop = holdsOne ? loop->children.front() : nullptr;
-  }
-  return indices.size();
-}
-
 bool usesAny(const Action& action, llvm::function_ref<bool(const Value&)> test) {
   bool found = false;
   forEachValue(action, [&](const Value& value) {
@@ -51,8 +34,24 @@ bool usesAny(const Action& action, llvm::function_ref<bool(const Value&)> test) 
   return found;
 }
 
-bool needsFiles(const Action& action) {
-  return action.kind == Kind::Read || action.kind == Kind::FileOperation || action.kind == Kind::FileWait;
+/// Of all I/O, device code has only list-directed output to the screen.
+bool isHostStatement(const Action& action) {
+  const auto isStar = [](const Value* control) { return control->unwrapped().kind == ValueKind::Star; };
+  if (action.kind == Kind::Write || action.kind == Kind::Print)
+    return !llvm::all_of(action.controls, isStar);
+  return isLaunch(action) || action.offloaded || action.threaded ||
+         llvm::is_contained({Kind::Read, Kind::FileOperation, Kind::FileWait, Kind::CufKernel, Kind::Critical,
+                             Kind::Entry, Kind::OtherAction, Kind::Allocate, Kind::Deallocate, Kind::Namelist},
+                            action.kind);
+}
+
+/// No prefix can help: device code needs an explicit interface, and has few of the libraries and intrinsic subroutines.
+bool isOnlyForHost(const Call& call) {
+  if (call.intrinsic)
+    return call.intrinsic->result == Intrinsic::Result::Subroutine;
+  const Symbol* callee = call.procedure ? call.procedure->interface : nullptr;
+  return call.resolution != Resolution::StatementFunction &&
+         (!callee || (callee->isBuiltin() && callee->space == Space::Host));
 }
 
 /// Whether anything in it is out of a device's reach: a host array, a host procedure, a file or a launch.
@@ -60,11 +59,9 @@ bool needsHost(const Action& action) {
   bool callsHost = false;
   forEachCall(action, [&](const Value& value) {
     const Symbol* callee = value.call->procedure ? value.call->procedure->interface : nullptr;
-    callsHost |= value.call->resolution == Resolution::Implicit ||
-                 (callee && callee->space == Space::Host && !callee->isBuiltin() && !callee->offloaded);
+    callsHost |= isOnlyForHost(*value.call) || (callee && callee->space == Space::Host && !callee->offloaded);
   });
-  return callsHost || needsFiles(action) || isLaunch(action) || action.kind == Kind::CufKernel ||
-         usesAny(action, isHostArray) ||
+  return callsHost || isHostStatement(action) || usesAny(action, isHostArray) ||
          llvm::any_of(action.children, [](const Action* child) { return needsHost(*child); });
 }
 
@@ -73,6 +70,17 @@ bool isOuterHostData(const Value& use, const Scope& procedure) {
   const Symbol& root = *use.root().symbol;
   return isHostOnly(trustedMemory(use)) && !root.isBuiltin() &&
          (&root.owner->enclosingUnit() != &procedure || root.has(Attribute::Common));
+}
+
+/// Its callers see its interface, it has no internal procedure, and its data needs no place on the host.
+bool suitsDevice(const Scope& procedure) {
+  const auto isProcedure = [](const Scope* child) { return child->kind == ScopeKind::Procedure; };
+  const auto staysOnHost = [](const Symbol* symbol) {
+    return symbol->kind == SymbolKind::Variable &&
+           (symbol->hasMemoryAttribute() || isSaved(*symbol) || symbol->type.kind > 8);
+  };
+  return procedure.host && procedure.host->isModule() && llvm::none_of(procedure.children, isProcedure) &&
+         llvm::none_of(procedure.declared, staysOnHost) && procedure.symbol->launchBounds.empty();
 }
 
 /// A procedure and the host procedures that it calls, however indirectly.
@@ -102,7 +110,8 @@ private:
   void add(const Symbol& procedure) {
     if (llvm::any_of(procedures_, [&](const Symbol* known) { return known->location == procedure.location; }))
       return;
-    complete_ &= procedure.scope && procedure.scope->kind == ScopeKind::Procedure && !procedure.has(Attribute::Module);
+    complete_ &= procedure.scope && procedure.scope->kind == ScopeKind::Procedure &&
+                 !procedure.has(Attribute::Module) && suitsDevice(*procedure.scope);
     procedures_.push_back(&procedure);
   }
 
@@ -118,11 +127,10 @@ private:
   }
 
   void addCalleesOf(const Action& action, const Scope& procedure) {
-    complete_ &= !isLaunch(action) && action.kind != Kind::CufKernel && !needsFiles(action) &&
-                 !usesAny(action, [&](const Value& use) { return isOuterHostData(use, procedure); });
+    complete_ &=
+        !isHostStatement(action) && !usesAny(action, [&](const Value& use) { return isOuterHostData(use, procedure); });
     forEachCall(action, [&](const Value& value) {
-      // Device code needs an explicit interface, which a prefix cannot give.
-      complete_ &= value.call->resolution != Resolution::Implicit;
+      complete_ &= !isOnlyForHost(*value.call);
       const Symbol* callee = value.call->procedure ? value.call->procedure->interface : nullptr;
       if (callee && callee->space == Space::Host && !callee->isBuiltin())
         add(*callee);
@@ -149,11 +157,25 @@ void offerCufKernel(const Query& query, std::vector<Fix>& offers) {
   });
   if (!loop || !query.view.syntax.cuda || needsHost(*loop))
     return;
-  const size_t depth = depthOfNest(*loop);
+  const size_t depth = parallelDepthOf(query.view.syntax, *loop);
+  if (depth == 0)
+    return;
   const StatementEditor editor(query.view.syntax, loop->index);
   const std::string directive = "!$cuf kernel do" + (depth > 1 ? "(" + std::to_string(depth) + ")" : "");
   offers.push_back({.title = "Run on the device with '" + directive + "'",
                     .edits = editor.insertBefore({editor.cased(directive) + " <<<*, *>>>"})});
+}
+
+/// A dummy procedure or a pointer that takes it must run where it does.
+bool isPassedOn(const Symbol& procedure, const FileAnalysis& analysis) {
+  const auto namesIt = [&](const Value& part) {
+    return part.kind == ValueKind::Procedure && part.symbol == &procedure;
+  };
+  bool found = false;
+  for (const Body& body : analysis.bodies)
+    for (const Action* action : body.all)
+      forEachValue(*action, [&](const Value& value) { found |= contains(value, namesIt); });
+  return found;
 }
 
 void offerHostDevice(const Query& query, std::vector<Fix>& offers) {
@@ -162,7 +184,8 @@ void offerHostDevice(const Query& query, std::vector<Fix>& offers) {
   const StatementIndex index = query.view.statementAt({text.id(), {line.end, line.end}});
   const Scope* scope = query.view.scopeOf(index);
   if (!scope || scope->kind != ScopeKind::Procedure || scope->begin != index ||
-      query.view.extentOf(index).span.end < line.begin || scope->space != Space::Host || !query.view.syntax.cuda)
+      query.view.extentOf(index).span.end < line.begin || scope->space != Space::Host || !query.view.syntax.cuda ||
+      isPassedOn(*scope->symbol, query.view.analysis))
     return;
   const CalleeClosure closure(query, *scope->symbol);
   const size_t callees = closure.calleeCount();
