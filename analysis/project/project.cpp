@@ -136,7 +136,8 @@ bool Project::searchProjectOf(llvm::StringRef folder) {
 }
 
 bool Project::contains(llvm::StringRef path) const {
-  return llvm::any_of(searched_, [&](const auto& folder) { return isWithin(folder.first, path); });
+  const std::string real = realPath(path);
+  return llvm::any_of(searched_, [&](const auto& folder) { return isWithin(folder.second, real); });
 }
 
 /// A compiler takes the language from a link's own name, and looks for included files beside the link.

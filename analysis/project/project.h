@@ -40,7 +40,7 @@ public:
   std::vector<std::string> findModuleSources();
   /// Their C, C++ and HIP source files.
   std::vector<std::string> findCSources();
-  /// Whether the path lies in a searched project.
+  /// Whether the file lies in a searched project, with all links followed.
   bool contains(llvm::StringRef path) const;
 
   /// The path by which the searched projects know a file that links may give several. As given if they have none.

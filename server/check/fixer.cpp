@@ -22,10 +22,11 @@ std::string patchName(const std::string& name) {
 } // namespace
 
 bool Fixer::mayEdit(const Fix& fix) const {
-  // Not a system header, say.
+  // Not a system header, say, nor what a link leads to outside the project.
   return llvm::all_of(fix.edits, [&](const TextEdit& edit) {
     const std::string& path = engine_.files().pathOf(edit.location.file);
-    return engine_.project().contains(path) || llvm::sys::path::filename(path) == settingsFileName;
+    return engine_.project().contains(path) ||
+           (llvm::sys::path::filename(path) == settingsFileName && !llvm::sys::fs::is_symlink_file(path));
   });
 }
 

@@ -15,15 +15,26 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-llvm::Error checkReplaceable(const std::string& path, const fs::file_status& status, llvm::StringRef expected) {
+llvm::Error checkReplaceable(const std::string& path, const fs::file_status& status, llvm::StringRef expected,
+                             llvm::StringRef text) {
   if (!(status.permissions() & fs::all_write) || !fs::can_write(path))
     return llvm::createStringError("it is read-only");
   const auto current = llvm::MemoryBuffer::getFile(path);
   if (!current)
     return llvm::errorCodeToError(current.getError());
-  if ((*current)->getBuffer() != expected)
+  // The new text is there already if it came through another hard link.
+  if ((*current)->getBuffer() != expected && (*current)->getBuffer() != text)
     return llvm::createStringError("it was changed in the meantime");
   return llvm::Error::success();
+}
+
+std::error_code write(int descriptor, llvm::StringRef text) {
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
+  out << text;
+  const std::error_code error = out.error();
+  out.clear_error();
+  // A network file system may report a full disk only now.
+  return error || ::fsync(descriptor) == 0 ? error : llvm::errnoAsErrorCode();
 }
 
 std::error_code fill(int descriptor, llvm::StringRef text, const fs::file_status& original) {
@@ -34,12 +45,22 @@ std::error_code fill(int descriptor, llvm::StringRef text, const fs::file_status
     if (const auto error = fs::setPermissions(descriptor, original.permissions()))
       return error;
   }
-  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
-  out << text;
-  const std::error_code error = out.error();
-  out.clear_error();
-  // A network file system may report a full disk only now.
-  return error || ::fsync(descriptor) == 0 ? error : llvm::errnoAsErrorCode();
+  return write(descriptor, text);
+}
+
+/// For a file with several names, all of which are to show the new text. `copy` has that text, in case this fails.
+llvm::Error overwrite(const std::string& path, llvm::StringRef text, const std::string& copy) {
+  int descriptor = -1;
+  std::error_code error = fs::openFileForWrite(path, descriptor, fs::CD_OpenExisting);
+  if (!error) {
+    error = write(descriptor, text);
+    error = error ? error : fs::resize_file(descriptor, text.size());
+    ::close(descriptor);
+    if (error)
+      return llvm::createStringError(error.message() + "; its new text is in '" + copy + "'");
+  }
+  std::ignore = fs::remove(copy);
+  return llvm::errorCodeToError(error);
 }
 
 } // namespace
@@ -48,7 +69,7 @@ llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef expected, llvm::St
   const std::string real = realPath(path);
   fs::file_status status;
   if (!fs::status(real, status))
-    if (llvm::Error error = checkReplaceable(real, status, expected))
+    if (llvm::Error error = checkReplaceable(real, status, expected, text))
       return error;
   // Not TempFile::create's own naming, which would also replace each `%` in the folder's name.
   llvm::SmallString<32> name;
@@ -59,6 +80,8 @@ llvm::Error replaceFile(llvm::StringRef path, llvm::StringRef expected, llvm::St
     return llvm::errorCodeToError(error);
   std::error_code error = fill(descriptor, text, status);
   ::close(descriptor);
+  if (!error && status.getLinkCount() > 1)
+    return overwrite(real, text, temporary);
   if (!error)
     error = fs::rename(temporary, real);
   if (error)

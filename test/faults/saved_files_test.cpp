@@ -101,6 +101,20 @@ TEST_CASE_METHOD(CheckedProject, "links give no file twice, and their loops end"
   CHECK(fs::is_symlink(path("twin.f90")));
 }
 
+TEST_CASE_METHOD(CheckedProject, "--fix writes nothing outside the project, and keeps hard links one file") {
+  write("../library/outside.f90", misnamedEnd);
+  write("../folder/inside.f90", misnamedEnd);
+  write("a.f90", misnamedEnd);
+  fs::create_symlink("../library/outside.f90", path("link.f90"));
+  fs::create_symlink("../folder", path("linked"));
+  fs::create_hard_link(path("a.f90"), path("b.f90"));
+  check({"--fix"});
+  CHECK(summary() == Strings{"link.f90:2 mismatched-end", "linked/inside.f90:2 mismatched-end"});
+  CHECK(read("../library/outside.f90") == misnamedEnd);
+  CHECK(fs::equivalent(path("a.f90"), path("b.f90")));
+  CHECK(std::distance(fs::directory_iterator(root()), fs::directory_iterator()) == 4);
+}
+
 TEST_CASE_METHOD(Editor, "a file that is opened through a link is the project's own") {
   write("src/kernels.cuf", kernelModule);
   write("main.cuf", launchingProgram);
