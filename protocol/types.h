@@ -139,6 +139,7 @@ struct ClientCapabilities {
   bool documentChanges = false;
   bool createsFiles = false;
   bool codeActionLiterals = false;
+  bool appliesEdits = false;
   bool configuration = false;
   bool refreshesLenses = false;
   /// Those that the client runs itself, from `experimental.commands.commands`.

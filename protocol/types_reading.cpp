@@ -95,6 +95,7 @@ ClientCapabilities readCapabilities(const Json& json) {
           .createsFiles = documentChanges &&
                           llvm::is_contained(strings(json, "workspace.workspaceEdit.resourceOperations"), "create"),
           .codeActionLiterals = find(json, "textDocument.codeAction.codeActionLiteralSupport").is_object(),
+          .appliesEdits = find(json, "workspace.applyEdit") == true,
           .configuration = find(json, "workspace.configuration") == true,
           .refreshesLenses = find(json, "workspace.codeLens.refreshSupport") == true,
           .commands = strings(json, "experimental.commands.commands")};

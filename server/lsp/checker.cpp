@@ -166,6 +166,11 @@ void Checker::startCompile(FileId file, bool generateCode) {
 void Checker::takeCompileFindings(const CompileJob& job, GpuFindings found) {
   const FileContext& context = job.context;
   Status& status = statuses_.at(context.file);
+  // The worker read these itself. From now on, a change to one of them is noticed before its fix is given out.
+  for (const Diagnostic& finding : found.diagnostics)
+    for (const Fix& fix : finding.fixes)
+      for (const TextEdit& edit : fix.edits)
+        textOrEmpty(engine_.files(), edit.location.file);
   if (!llvm::is_contained(context.settings.ignoredRules, missingTool.code))
     for (const std::string& sentence : found.missingTools)
       publisher_.showOnce(protocol::MessageType::Info, sentence);

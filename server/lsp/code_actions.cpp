@@ -14,6 +14,18 @@ constexpr const char* quickFixKind = "quickfix";
 constexpr const char* refactorKind = "refactor.rewrite";
 constexpr const char* fixAllKind = "source.fixAll.gpuls";
 constexpr const char* defineCommand = "gpuls.define";
+constexpr const char* applyCommand = "gpuls.apply";
+
+struct Offers {
+  std::vector<CodeAction> actions;
+  /// Of all of them, in the engine's terms.
+  std::vector<TextEdit> edits;
+
+  void add(CodeAction action, llvm::ArrayRef<TextEdit> itsEdits) {
+    actions.push_back(std::move(action));
+    llvm::append_range(edits, itsEdits);
+  }
+};
 
 /// Asking for `source` also asks for `source.fixAll`.
 bool isAskedFor(llvm::StringRef kind, const protocol::CodeActionParams& params) {
@@ -22,7 +34,7 @@ bool isAskedFor(llvm::StringRef kind, const protocol::CodeActionParams& params) 
 }
 
 void addQuickFixes(Session& session, const Diagnostic& finding, const protocol::CodeActionParams& params,
-                   std::vector<CodeAction>& actions) {
+                   Offers& offers) {
   const protocol::Diagnostic shown = session.publisher.convert(finding);
   // Anywhere on the line will do: the cursor is seldom on the very name.
   if (shown.range.end.line < params.range.start.line || params.range.end.line < shown.range.start.line)
@@ -36,23 +48,22 @@ void addQuickFixes(Session& session, const Diagnostic& finding, const protocol::
     if (!action.edit && !finding.missingDefine.empty())
       action.command = {fix.title, defineCommand, {params.uri, finding.missingDefine}};
     if (action.edit || action.command)
-      actions.push_back(std::move(action));
+      offers.add(std::move(action), fix.edits);
   }
 }
 
-std::optional<CodeAction> fixAll(Session& session, llvm::ArrayRef<Diagnostic> findings, size_t leastFixes) {
+void addFixAll(Session& session, llvm::ArrayRef<Diagnostic> findings, size_t leastFixes, Offers& offers) {
   FixSelection selection;
   const size_t fixes = llvm::count_if(findings, [&](const Diagnostic& finding) {
     const Fix* fix = bestFix(finding, Safety::Safe);
     return fix && selection.add(*fix);
   });
-  auto edit = fixes >= leastFixes ? workspaceEdit(session, selection.edits()) : std::nullopt;
-  if (!edit)
-    return std::nullopt;
-  return CodeAction{.title = "Apply all safe fixes in this file", .kind = fixAllKind, .edit = std::move(edit)};
+  if (auto edit = fixes >= leastFixes ? workspaceEdit(session, selection.edits()) : std::nullopt)
+    offers.add({.title = "Apply all safe fixes in this file", .kind = fixAllKind, .edit = std::move(edit)},
+               selection.edits());
 }
 
-void addRefactorings(Session& session, FileId file, protocol::Position cursor, std::vector<CodeAction>& actions) {
+void addRefactorings(Session& session, FileId file, protocol::Position cursor, Offers& offers) {
   fortran::Workspace& workspace = session.engine.workspace();
   const auto analysis = session.documents.isFortran(file) ? workspace.analyse(file) : nullptr;
   if (!analysis)
@@ -60,60 +71,110 @@ void addRefactorings(Session& session, FileId file, protocol::Position cursor, s
   const auto view = session.views.of(analysis);
   for (const Fix& change : fortran::refactoringsAt({workspace, *view, session.documents.offsetOf(file, cursor)}))
     if (auto edit = workspaceEdit(session, change.edits))
-      actions.push_back({.title = change.title, .kind = refactorKind, .edit = std::move(edit)});
+      offers.add({.title = change.title, .kind = refactorKind, .edit = std::move(edit)}, change.edits);
 }
 
-std::vector<CodeAction> actionsFor(Session& session, FileId file, const protocol::CodeActionParams& params) {
+Offers offersFor(Session& session, FileId file, const protocol::CodeActionParams& params) {
   std::vector<Diagnostic> findings = session.publisher.findingsIn(file);
-  std::vector<CodeAction> actions;
+  Offers offers;
   if (params.only.empty() || isAskedFor(quickFixKind, params)) {
     const Span asked{session.documents.offsetOf(file, params.range.start),
                      session.documents.offsetOf(file, params.range.end)};
     for (const bool underCursor : {true, false})
       for (const Diagnostic& finding : findings)
         if (underCursor == (finding.location.span.touches(asked.begin) || asked.contains(finding.location.span)))
-          addQuickFixes(session, finding, params, actions);
+          addQuickFixes(session, finding, params, offers);
   }
   // Unasked, it is worth its line in the menu only where it does more than one quick fix.
-  if (isAskedFor(fixAllKind, params) || (params.only.empty() && !actions.empty()))
-    if (auto action = fixAll(session, findings, params.only.empty() ? 2 : 1))
-      actions.push_back(std::move(*action));
+  if (isAskedFor(fixAllKind, params) || (params.only.empty() && !offers.actions.empty()))
+    addFixAll(session, findings, params.only.empty() ? 2 : 1, offers);
   if (params.only.empty() || isAskedFor(refactorKind, params))
-    addRefactorings(session, file, params.range.start, actions);
-  return actions;
+    addRefactorings(session, file, params.range.start, offers);
+  return offers;
+}
+
+using ActionTaker = std::function<void(const std::vector<CodeAction>&)>;
+
+/// Waits for the findings of that version of the file.
+void withActions(Session& session, const Document& document, const protocol::CodeActionParams& params,
+                 const Reply& reply, const ActionTaker& take, unsigned tries = 1) {
+  session.checker.whenCurrent(document.file, [=, &session, file = document.file, version = document.version] {
+    reply.attempt([&] {
+      const Document* now = session.documents.find(file);
+      if (!now || now->version != version)
+        throw RequestError(ErrorCode::ContentModified, "the file changed before its findings were known");
+      const Offers offers = offersFor(session, file, params);
+      if (session.disk.stillFit(offers.edits))
+        return take(offers.actions);
+      if (tries == mostTriesAtEdits)
+        throw filesKeepChanging();
+      withActions(session, *now, params, reply, take, tries + 1);
+    });
+  });
+}
+
+/// A command names its action, which is made anew when it runs: the files may have changed by then.
+Json asCommands(llvm::ArrayRef<CodeAction> actions, const protocol::CodeActionParams& params, int64_t version) {
+  Json commands = Json::array();
+  for (const CodeAction& action : actions) {
+    const protocol::Command command = action.command.value_or(
+        protocol::Command{action.title,
+                          applyCommand,
+                          {params.uri, std::to_string(version), Json(params.range).dump(), action.kind, action.title}});
+    commands.push_back({{"title", command.title}, {"command", command.command}, {"arguments", command.arguments}});
+  }
+  return commands;
 }
 
 void codeAction(Session& session, const protocol::CodeActionParams& params, const Reply& reply) {
   const Document* document = session.documents.find(params.uri);
-  if (!document)
+  const protocol::ClientCapabilities& client = session.capabilities;
+  if (!document || (!client.codeActionLiterals && !client.appliesEdits))
     return reply(Json::array());
-  session.checker.whenCurrent(
-      document->file, [&session, file = document->file, version = document->version, params, reply] {
-        reply.attempt([&] {
-          const Document* now = session.documents.find(file);
-          if (!now || now->version != version)
-            throw RequestError(ErrorCode::ContentModified, "the file changed before its findings were known");
-          reply(actionsFor(session, file, params));
-        });
-      });
+  withActions(session, *document, params, reply, [=, &client, version = document->version](const auto& actions) {
+    reply(client.codeActionLiterals ? Json(actions) : asCommands(actions, params, version));
+  });
+}
+
+void applyAction(Session& session, const Document& document, llvm::ArrayRef<std::string> arguments,
+                 const Reply& reply) {
+  if (arguments[1] != std::to_string(document.version))
+    throw RequestError(ErrorCode::ContentModified, "the file has changed since this was offered");
+  const Json range = Json::parse(arguments[2], nullptr, /*allow_exceptions=*/false);
+  withActions(session, document, {arguments[0], range.get<protocol::Range>(), {arguments[3]}}, reply,
+              [&session, reply, title = arguments[4]](const std::vector<CodeAction>& actions) {
+                const auto action = std::ranges::find(actions, title, &CodeAction::title);
+                if (action == actions.end() || !action->edit)
+                  throw RequestError(ErrorCode::RequestFailed, "this is no longer on offer");
+                session.client.request("workspace/applyEdit", {{"label", title}, {"edit", *action->edit}},
+                                       [](const Json&) {});
+                reply(nullptr);
+              });
 }
 
 /// For a client that cannot create `.gpuls.json` through an edit.
-void executeCommand(Session& session, const protocol::ExecuteCommandParams& params, const Reply& reply) {
-  const Document* document = params.arguments.size() == 2 ? session.documents.find(params.arguments[0]) : nullptr;
-  if (params.command != defineCommand || !document)
-    throw RequestError(ErrorCode::InvalidParams,
-                       "the only command is gpuls.define, with an open file's URI and a macro");
+void define(Session& session, const Document& document, const std::string& macro) {
   FileStore& files = session.engine.files();
-  const std::string path = session.engine.project().settingsPathOf(files.pathOf(document->file));
+  const std::string path = session.engine.project().settingsPathOf(files.pathOf(document.file));
   const SourceFilePtr settings = textOrEmpty(files, files.idOf(path));
-  const auto edit = addDefine(*settings, params.arguments[1]);
+  const auto edit = addDefine(*settings, macro);
   if (!edit)
     throw RequestError(ErrorCode::RequestFailed, "'" + path + "' has a mistake that must be mended first");
   const std::string text = settings->text().str().insert(edit->location.span.begin, edit->text);
   if (llvm::Error error = replaceFile(path, settings->text(), text))
     throw RequestError(ErrorCode::RequestFailed, "cannot write '" + path + "': " + llvm::toString(std::move(error)));
   session.apply({.settings = true});
+}
+
+void executeCommand(Session& session, const protocol::ExecuteCommandParams& params, const Reply& reply) {
+  const std::vector<std::string>& arguments = params.arguments;
+  const Document* document = arguments.empty() ? nullptr : session.documents.find(arguments[0]);
+  if (document && params.command == applyCommand && arguments.size() == 5)
+    return applyAction(session, *document, arguments, reply);
+  if (!document || params.command != defineCommand || arguments.size() != 2)
+    throw RequestError(ErrorCode::InvalidParams, "the commands are gpuls.define, with an open file's URI and a macro, "
+                                                 "and gpuls.apply, as a code action gives it");
+  define(session, *document, arguments[1]);
   reply(nullptr);
 }
 
@@ -122,7 +183,7 @@ void executeCommand(Session& session, const protocol::ExecuteCommandParams& para
 void addCodeActions(Handlers& handlers) {
   handlers.capabilities["codeActionProvider"]["codeActionKinds"] =
       Json::array({quickFixKind, refactorKind, "source.fixAll", fixAllKind});
-  handlers.capabilities["executeCommandProvider"]["commands"].push_back(defineCommand);
+  handlers.capabilities["executeCommandProvider"]["commands"] = Json::array({defineCommand, applyCommand});
   handlers.addRequest("textDocument/codeAction", codeAction);
   handlers.addRequest("workspace/executeCommand", executeCommand);
 }

@@ -3,6 +3,7 @@
 #include "analysis/project/files/paths.h"
 #include "analysis/project/settings/settings_store.h"
 
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include <sys/inotify.h>
@@ -12,6 +13,15 @@ namespace gpuls::lsp {
 namespace {
 
 constexpr uint32_t cameOrWent = IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO;
+
+unsigned settingsFilesIn(const std::string& folder) {
+  llvm::SmallVector<llvm::StringRef> names{settingsFileName, CompileDatabase::fileName};
+  llvm::append_range(names, fortlsFileNames);
+  unsigned found = 0;
+  for (const llvm::StringRef name : names)
+    found = found * 2 + (llvm::sys::fs::exists(folder + "/" + name) ? 1 : 0);
+  return found;
+}
 
 } // namespace
 
@@ -28,24 +38,41 @@ void DiskChanges::add(const std::string& path, bool createdOrDeleted, bool isFol
     files.insert(path);
 }
 
-DiskWatcher::DiskWatcher() : descriptor_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), isIncomplete_(descriptor_ < 0) {}
+DiskWatcher::DiskWatcher() : descriptor_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {}
 
 DiskWatcher::~DiskWatcher() { ::close(descriptor_); }
 
 void DiskWatcher::watch(llvm::StringRef folder, Interest interest) {
   const std::scoped_lock lock(mutex_);
+  auto seen = seen_.find(folder.str());
+  if (seen == seen_.end())
+    seen = seen_.emplace(folder, Seen{DiskStamp(folder.str()), settingsFilesIn(folder.str())}).first;
+  seen->second.interest = std::max(seen->second.interest, interest);
   const int watch = ::inotify_add_watch(descriptor_, folder.str().c_str(), cameOrWent | IN_CLOSE_WRITE | IN_ONLYDIR);
-  if (watch < 0) {
-    isIncomplete_ |= errno == ENOSPC;
+  if (watch < 0)
     return;
-  }
   Interest& known = folders_[watch][folder.str()];
   known = std::max(known, interest);
 }
 
-bool DiskWatcher::isIncomplete() const {
-  const std::scoped_lock lock(mutex_);
-  return isIncomplete_;
+DiskChanges DiskWatcher::findChanges() {
+  DiskChanges changes;
+  std::unique_lock lock(mutex_);
+  // No entry is ever removed, so the lock need not be held while the disk answers.
+  for (auto& [folder, seen] : seen_) {
+    const DiskStamp earlier = seen.stamp;
+    lock.unlock();
+    const DiskStamp now(folder);
+    const std::optional<unsigned> settingsFiles =
+        now.showsNoChangeSince(earlier) ? std::nullopt : std::optional(settingsFilesIn(folder));
+    lock.lock();
+    if (!settingsFiles)
+      continue;
+    seen.stamp = now;
+    changes.settings |= std::exchange(seen.settingsFiles, *settingsFiles) != settingsFiles;
+    changes.listing |= seen.interest == Interest::AllFiles;
+  }
+  return changes;
 }
 
 void DiskWatcher::record(int watch, uint32_t mask, llvm::StringRef name, DiskChanges& changes) {

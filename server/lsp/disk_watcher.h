@@ -1,5 +1,7 @@
 #pragma once
 
+#include "analysis/base/disk_stamp.h"
+
 #include <llvm/ADT/StringRef.h>
 
 #include <map>
@@ -20,7 +22,7 @@ struct DiskChanges {
   void add(const std::string& path, bool createdOrDeleted, bool isFolder);
 };
 
-/// Notices changes on disk through inotify, since many editors watch no files for their servers. Thread-safe.
+/// Notices changes in folders, since many editors watch no files for their servers. Thread-safe.
 class DiskWatcher {
 public:
   enum class Interest : uint8_t { SettingsOnly, AllFiles };
@@ -34,19 +36,26 @@ public:
   int descriptor() const { return descriptor_; }
   /// Not its subfolders. A folder that does not exist is passed over.
   void watch(llvm::StringRef folder, Interest interest);
-  /// Never blocks.
+  /// What inotify has reported. Never blocks.
   DiskChanges takeChanges();
-  /// Whether a limit of the system has kept a folder from being watched.
-  bool isIncomplete() const;
+  /// Looks at each folder for files that came or went with no event, as they do on a network file system.
+  DiskChanges findChanges();
 
 private:
+  struct Seen {
+    DiskStamp stamp;
+    /// A bit for each name of a settings file.
+    unsigned settingsFiles = 0;
+    Interest interest = Interest::SettingsOnly;
+  };
+
   void record(int watch, uint32_t mask, llvm::StringRef name, DiskChanges& changes);
 
   int descriptor_;
   mutable std::mutex mutex_;
   /// Several paths may lead to one folder.
   std::map<int, std::map<std::string, Interest>> folders_;
-  bool isIncomplete_;
+  std::map<std::string, Seen> seen_;
 };
 
 } // namespace gpuls::lsp

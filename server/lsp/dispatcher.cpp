@@ -70,7 +70,8 @@ private:
     const auto handler = handlers_.requests.find(message.method);
     if (handler == handlers_.requests.end())
       throw RequestError(ErrorCode::MethodNotFound, "unknown method '" + message.method + "'");
-    session_->syncWithDisk();
+    session_->indexer.postpone();
+    session_->disk.catchUp();
     handler->second(*session_, *message.content, reply);
   }
 

@@ -6,7 +6,8 @@ namespace {
 void didOpen(Session& session, const protocol::DidOpenTextDocumentParams& params) {
   if (session.documents.isBuiltin(params.uri))
     return;
-  session.syncWithDisk();
+  session.indexer.postpone();
+  session.disk.catchUp();
   const Document& document = session.documents.open(params);
   session.adopt(document);
   session.checker.fileChanged(document.file);

@@ -69,6 +69,10 @@ Json locationsJson(Session& session, llvm::ArrayRef<Location> places) {
   return Json::parse(placesText(session, places).str());
 }
 
+protocol::RequestError filesKeepChanging() {
+  return {protocol::ErrorCode::ContentModified, "the files to edit keep changing on disk"};
+}
+
 std::optional<protocol::WorkspaceEdit> workspaceEdit(Session& session, llvm::ArrayRef<TextEdit> edits) {
   protocol::WorkspaceEdit result{.asDocumentChanges = session.capabilities.documentChanges};
   for (const TextEdit& edit : edits) {

@@ -18,7 +18,10 @@ void answerAt(Session& session, const std::string& uri, protocol::Position posit
 Json locationsJson(Session& session, llvm::ArrayRef<Location> places);
 void replyWithPlaces(Session& session, llvm::ArrayRef<Location> places, const Reply& reply);
 Json highlightsJson(Session& session, FileId file, llvm::ArrayRef<Highlight> highlights);
-/// Empty if the client cannot apply them.
+/// How often edits are made anew for files that change on disk meanwhile, and the error after that.
+constexpr unsigned mostTriesAtEdits = 3;
+protocol::RequestError filesKeepChanging();
+/// Empty if the client cannot apply them. `DiskSync::stillFit` must follow before they are sent.
 std::optional<protocol::WorkspaceEdit> workspaceEdit(Session& session, llvm::ArrayRef<TextEdit> edits);
 
 } // namespace gpuls::lsp

@@ -54,13 +54,22 @@ void prepareRename(Session& session, const TextDocumentPositionParams& params, c
 }
 
 void rename(Session& session, const protocol::RenameParams& params, const Reply& reply) {
-  answerAt(session, params.uri, params.position, reply, [&](const Query& query) {
-    const Renaming renaming = fortran::rename(query, params.newName);
-    const auto edit = workspaceEdit(session, renaming.edits);
-    if (!renaming.refusal.empty() || !edit)
-      throw RequestError(ErrorCode::RequestFailed, edit ? renaming.refusal : "a built-in module cannot be changed");
-    return Json(*edit);
-  });
+  session.disk.catchUpFully();
+  for (unsigned tries = 0; tries < mostTriesAtEdits; ++tries) {
+    bool isStale = false;
+    withQuery(session, params.uri, params.position, reply, [&](const Query& query) {
+      const Renaming renaming = fortran::rename(query, params.newName);
+      const auto edit = workspaceEdit(session, renaming.edits);
+      if (!renaming.refusal.empty() || !edit)
+        throw RequestError(ErrorCode::RequestFailed, edit ? renaming.refusal : "a built-in module cannot be changed");
+      isStale = !session.disk.stillFit(renaming.edits);
+      if (!isStale)
+        reply(*edit);
+    });
+    if (!isStale)
+      return;
+  }
+  throw filesKeepChanging();
 }
 
 void documentLinks(Session& session, const protocol::TextDocumentParams& params, const Reply& reply) {

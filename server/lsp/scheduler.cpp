@@ -40,7 +40,8 @@ public:
 
   std::function<void(const std::string&)> onFailure;
   asio::thread_pool session{1};
-  std::array<asio::thread_pool, 3> lanes{asio::thread_pool(1), asio::thread_pool(1), asio::thread_pool(1)};
+  std::array<asio::thread_pool, 4> lanes{asio::thread_pool(1), asio::thread_pool(1), asio::thread_pool(1),
+                                         asio::thread_pool(1)};
 };
 
 Scheduler::Scheduler(std::function<void(const std::string&)> onFailure) : state_(std::make_unique<State>()) {

@@ -14,7 +14,7 @@ public:
   using Task = std::function<void()>;
 
   /// Work in one lane never waits for another lane.
-  enum class Lane : uint8_t { HipReading, HipCompiling, FortranCompiling };
+  enum class Lane : uint8_t { HipReading, HipCompiling, FortranCompiling, DiskChecking };
 
   /// `onFailure` runs on the session's thread with the message of an exception that escaped from a task.
   explicit Scheduler(std::function<void(const std::string&)> onFailure);

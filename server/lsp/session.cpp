@@ -18,12 +18,7 @@ Session::Session(Client& client, Scheduler& scheduler)
               .sourceFolder = [this](llvm::StringRef folder) { watcher.watch(folder, Interest::AllFiles); }}),
       kernels(
           engine.files(), [this] { refreshLenses(); }, [this](FileId file) { return showCompiling(file); }),
-      checker(engine, documents, publisher, kernels, scheduler) {
-  // A checkout or a build changes many files in a row.
-  constexpr std::chrono::milliseconds settlingTime(50);
-  if (watcher.descriptor() >= 0)
-    scheduler.whenReadable(watcher.descriptor(), settlingTime, [this] { syncWithDisk(); });
-}
+      checker(engine, documents, publisher, kernels, scheduler) {}
 
 void Session::changeFolders(llvm::ArrayRef<std::string> addedUris, llvm::ArrayRef<std::string> removedUris) {
   for (const std::string& uri : removedUris)
@@ -103,13 +98,6 @@ void Session::adopt(const Document& document) {
   // On a network file system, another machine may have made the file with no word to us.
   if (isNewProject || (document.language == Language::Fortran && !engine.isListed(document.file)))
     apply({.listing = true});
-}
-
-void Session::syncWithDisk() {
-  apply(watcher.takeChanges());
-  if (watcher.isIncomplete() && !folders_.empty())
-    publisher.showOnce(protocol::MessageType::Warning,
-                       "the system's inotify limits are used up, so changes made outside the editor may go unnoticed");
 }
 
 void Session::apply(const DiskChanges& changes) {

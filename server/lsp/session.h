@@ -3,7 +3,7 @@
 #include "analysis/fortran/ide/symbol_index.h"
 #include "analysis/fortran/ide/use_index.h"
 #include "server/lsp/checker.h"
-#include "server/lsp/disk_watcher.h"
+#include "server/lsp/disk_sync.h"
 #include "server/lsp/indexer.h"
 
 namespace gpuls::lsp {
@@ -20,8 +20,6 @@ public:
 
   /// Makes the document's project known and watches what the document may include.
   void adopt(const Document& document);
-  /// Takes in what has changed on disk so far.
-  void syncWithDisk();
   void apply(const DiskChanges& changes);
 
   Client& client;
@@ -37,6 +35,7 @@ public:
   Indexer indexer{*this};
   KernelBoard kernels;
   Checker checker;
+  DiskSync disk{*this};
 
 private:
   void refreshLenses();

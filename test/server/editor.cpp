@@ -67,7 +67,9 @@ int Editor::hangUp() {
 
 std::string Editor::uriOf(const std::string& name) const { return protocol::uriOfPath(path(name)); }
 
-Json Editor::initialize(const Json& capabilities, const Json& options) {
+Json Editor::initialize(Json capabilities, const Json& options) {
+  if (Json& actions = capabilities["textDocument"]["codeAction"]; actions.is_null())
+    actions["codeActionLiteralSupport"]["codeActionKind"]["valueSet"] = Json::array();
   const Json response = request(
       "initialize",
       {{"rootUri", protocol::uriOfPath(root())}, {"capabilities", capabilities}, {"initializationOptions", options}});

@@ -20,7 +20,8 @@ public:
   explicit Editor(Channel channel = Channel::Pipes, const std::vector<std::string>& environment = {});
   ~Editor();
 
-  Json initialize(const Json& capabilities = Json::object(), const Json& options = nullptr);
+  /// It takes code action literals, unless the capabilities speak of code actions.
+  Json initialize(Json capabilities = Json::object(), const Json& options = nullptr);
   std::string uriOf(const std::string& name) const;
 
   void sendBytes(const std::string& bytes) const;
