@@ -11,6 +11,7 @@ from lsp_client import Client, Json
 from name_kinds import Use, find_kinds
 
 EDITS = 7
+COMPARED = [("start", "cold start to a definition", "s"), ("definition", "edit to a definition", "ms")]
 REQUESTS: dict[str, Json] = {
     "definition": {},
     "declaration": {},
@@ -75,7 +76,7 @@ def compare_names(project: Project, gpuls: str, with_peers: bool) -> None:
     fortls = fortls_command() if with_peers else None
     ours = {kind: time_kind(project, [gpuls], use, 5, list(REQUESTS)) for kind, use in uses.items()}
     theirs = {kind: time_kind(project, fortls, use, 1, ["definition"]) for kind, use in uses.items() if fortls}
-    for key, title, unit in (("start", "cold start to a definition", "s"), ("definition", "edit to a definition", "ms")):
+    for key, title, unit in COMPARED:
         print_header(title, "gpuls", "fortls")
         for kind, use in uses.items():
             print_row(f"{kind} ({use.place.name[:14]})", unit, ours[kind][key], theirs[kind][key] if theirs else None)

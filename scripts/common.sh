@@ -101,14 +101,14 @@ install_packages() {
 # install_test_tools NAME CONDA_PACKAGES NEED...: through apt if that works, else from conda-forge if it has them.
 # The tests that need one which is still missing are skipped.
 install_test_tools() {
-  local name=$1 packages
-  read -ra packages <<<"$2"
+  local name=$1 from_conda
+  read -ra from_conda <<<"$2"
   shift 2
   if has_all "$@"; then
     return
   elif can_use_apt; then
     install_packages "$@"
-  elif ((${#packages[@]} == 0)) || ! install_from_conda "$name" "for the tests" "${packages[@]}"; then
+  elif ((${#from_conda[@]} == 0)) || ! install_from_conda "$name" "for the tests" "${from_conda[@]}"; then
     say "some tests will be skipped; they need $(printf '%s\n' "$@" | cut -d'|' -f1 | paste -sd' ')"
   fi
 }
