@@ -49,7 +49,9 @@ function check(files: Record<string, string>, options: string[] = []) {
 const keysOf = (object: object) => Object.keys(object).sort();
 
 test("the settings and the schema have exactly the server's keys", () => {
-  const list = /settingsKeys\[\] = \{([^}]*)\}/.exec(readExtensionFile("../analysis/project/settings/settings_file.h"))?.[1];
+  const list = /settingsKeys\[\] = \{([^}]*)\}/.exec(
+    readExtensionFile("../analysis/project/settings/settings_file.h"),
+  )?.[1];
   const keys = (JSON.parse(`[${list ?? ""}]`) as string[]).sort();
   assert.deepEqual(keysOf(everySetting), keys);
   assert.deepEqual(keysOf(schema.definitions), keys);
