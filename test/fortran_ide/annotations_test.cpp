@@ -177,12 +177,17 @@ TEST_CASE("a loop is offered to the device as deep as its trips are independent"
       {"a(i, j) = t\nt = b(i, j)", ""},
       {"if (b(i, j) > 0) t = 1\na(i, j) = t", ""},
       {"s = s + 1\na(i, j) = s", ""},
+      {"s = s + s * a(i, j)", ""},
+      {"s = s + a(i, j)\ns = max(s, 0.)", ""},
+      {"a(i + j, 1) = b(i, j)", ""},
+      {"if (a(i, j) > 0) kept = i", ""},
+      {"if (a(i, j) > 0) then\nt = 1\nelse\na(i, j) = t\nend if", ""},
       {"write (7, *) i", ""},
       {"call random_number(t)", ""},
   }));
   INFO(body);
   IdeProject project("!- a.cuf\nreal, device :: a(8, 8), b(8, 8)\nouter: do j = 2, 8\ndo i = 1, 8\n" + body +
-                     "\nend do\nend do outer\n10 end\n");
+                     "\nend do\nend do outer\nprint *, kept, s\n10 end\n");
   const std::vector<Fix> offers = project.ask("outer: ^do", refactoringsAt);
   CHECK((offers.empty() ? "" : offers.front().title) ==
         (directive.empty() ? "" : "Run on the device with " + directive));

@@ -80,4 +80,26 @@ BodyGraph liveGraphOf(const ParsedFile& file, const Body& body, const KnownValue
   return code;
 }
 
+bool isDeadAt(const Symbol& variable, flow::Node start, const BodyGraph& code, const KnownValues& values) {
+  const auto isProcedure = [](const Scope* child) { return child->kind == ScopeKind::Procedure; };
+  const Scope& owner = variable.owner->enclosingUnit();
+  bool isRead =
+      !values.isPrivate(variable) || variable.isDummy || variable.isResult || llvm::any_of(owner.children, isProcedure);
+  const auto names = [&](const Value* value) {
+    return contains(*value, [&](const Value& part) { return part.symbol == &variable; });
+  };
+  flow::search(code.graph(), start, [&](flow::Node node) {
+    const Action* action = code.actionAt(node);
+    if (!action)
+      return true;
+    const bool overwrites = (action->kind == Kind::Assignment || action->kind == Kind::Do) && !code.repeatsAt(node) &&
+                            !action->operands.empty() && action->operands[0]->symbol == &variable;
+    isRead |= &action->scope->enclosingUnit() != &owner || action->syntax->error ||
+              llvm::any_of(action->operands.drop_front(overwrites ? 1 : 0), names) ||
+              llvm::any_of(action->controls, names);
+    return !overwrites && !isRead;
+  });
+  return !isRead;
+}
+
 } // namespace gpuls::fortran

@@ -1,5 +1,7 @@
 #include "analysis/fortran/ide/parallel_loops.h"
 
+#include "analysis/fortran/flow/gpu_model.h"
+#include "analysis/fortran/flow/reachability.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/sema/jumps.h"
 #include "analysis/fortran/syntax/queries.h"
@@ -41,16 +43,19 @@ void collect(const Action& construct, std::vector<const Action*>& actions) {
 /// Whether the trips of one loop of a nest are independent.
 class Trips {
 public:
-  Trips(const ParsedFile& file, const Action& loop) : file_(file), loop_(loop) { collect(loop, actions_); }
+  /// `isDeadAfter` tells whether nothing after the nest needs a variable's value.
+  Trips(const ParsedFile& file, const Action& loop, llvm::function_ref<bool(const Symbol&)> isDeadAfter)
+      : file_(file), loop_(loop), isDeadAfter_(isDeadAfter) {
+    collect(loop, actions_);
+    for (const Action* action : actions_)
+      forEachPerhapsDefined(*action, [&](const Symbol& variable, const Value*) { defined_.insert(&variable); });
+  }
 
   bool areIndependent() const {
-    llvm::DenseSet<const Symbol*> defined;
-    for (const Action* action : actions_) {
-      if (isBroken(*action) || leaves(*action))
-        return false;
-      forEachPerhapsDefined(*action, [&](const Symbol& variable, const Value*) { defined.insert(&variable); });
-    }
-    return llvm::all_of(defined, [&](const Symbol* variable) { return isEachTripsOwn(*variable); });
+    const Symbol* index = loop_.operands[0]->symbol;
+    return index && isDeadAfter_(*index) &&
+           llvm::none_of(actions_, [&](const Action* action) { return isBroken(*action) || jumps(*action); }) &&
+           llvm::all_of(defined_, [&](const Symbol* variable) { return isEachTripsOwn(*variable); });
   }
 
 private:
@@ -59,17 +64,14 @@ private:
     const Value* designator;
   };
 
-  bool leaves(const Action& action) const {
+  /// Out of the loop, or to a label, which may lie past the statement that sets a variable.
+  bool jumps(const Action& action) const {
     if (action.kind == Kind::Exit || action.kind == Kind::Cycle) {
       const Action* target = constructOfJump(action);
       return !target || target->index < loop_.index || (target == &loop_ && action.kind == Kind::Exit);
     }
-    const auto isOutside = [&](uint32_t label) {
-      return llvm::none_of(actions_,
-                           [&](const Action* each) { return file_.source->statements[each->index].label == label; });
-    };
     return action.kind == Kind::Return || action.kind == Kind::Stop || action.kind == Kind::ComputedGoTo ||
-           llvm::any_of(labelsNamedBy(file_, action), isOutside);
+           !labelsNamedBy(file_, action).empty();
   }
 
   std::vector<Mention> mentionsOf(const Symbol& variable) const {
@@ -93,13 +95,17 @@ private:
     return text;
   }
 
-  /// A subscript that is the index, perhaps with an offset.
+  /// A subscript that is the index, perhaps with an offset that is the same in all trips.
   bool picksByIndex(const Value& designator) const {
     const auto isIndex = [&](const Value* value) { return value->symbol == loop_.operands[0]->symbol; };
+    const auto isSteady = [&](const Value* value) {
+      return !contains(*value, [&](const Value& part) { return isIndex(&part) || defined_.contains(part.symbol); });
+    };
     const auto follows = [&](const Value* subscript) {
       const bool shifts = subscript->kind == ValueKind::Operation &&
                           (subscript->op == Operator::Add || subscript->op == Operator::Subtract);
-      return isIndex(subscript) || (shifts && llvm::count_if(subscript->operands, isIndex) == 1);
+      return isIndex(subscript) ||
+             (shifts && llvm::any_of(subscript->operands, isIndex) && llvm::any_of(subscript->operands, isSteady));
     };
     for (const Value* part = &designator; part != &designator.root(); part = part->operands.front())
       if (llvm::any_of(part->operands.drop_front(), follows))
@@ -107,14 +113,24 @@ private:
     return false;
   }
 
-  /// `s = s + x` or `s = max(s, x)`, which the compiler turns into a reduction.
-  static bool accumulates(const Action& action, const Symbol& variable) {
+  /// The `+` of `s = s + x`, or the `max` of `s = max(s, x)`, which the compiler turns into a reduction. Else empty.
+  static llvm::StringRef reductionIn(const Action& action, const Symbol& variable) {
     if (action.kind != Kind::Assignment || action.operands[0]->symbol != &variable)
-      return false;
+      return "";
     const Value& source = *action.operands[1];
-    const bool reduces =
-        source.op == Operator::Add || (source.call && source.call->intrinsic && isOneOf(source.name, {"max", "min"}));
-    return reduces && llvm::any_of(source.operands, [&](const Value* operand) { return operand->symbol == &variable; });
+    const auto isIt = [&](const Value& part) { return part.symbol == &variable; };
+    if (llvm::count_if(source.operands, [&](const Value* operand) { return contains(*operand, isIt); }) != 1 ||
+        llvm::none_of(llvm::make_pointee_range(source.operands), isIt))
+      return "";
+    if (source.call && source.call->intrinsic && isOneOf(source.name, {"max", "min"}))
+      return source.name.str();
+    return source.op == Operator::Add ? "+" : "";
+  }
+
+  static bool liesInAnotherBranch(const Action& action, const Action& setter) {
+    return llvm::any_of(setter.parent->children, [&](const Action* sibling) {
+      return startsBranch(*sibling) && setter.index < sibling->index && sibling->index <= action.index;
+    });
   }
 
   /// Every statement that names it comes after one that sets it, in the same construct or one around.
@@ -124,7 +140,7 @@ private:
       const Action* outer = action->parent;
       while (setter && outer && outer != setter->parent)
         outer = outer->parent;
-      if (setter && outer && action != setter)
+      if (setter && outer && action != setter && !liesInAnotherBranch(*action, *setter))
         continue;
       if ((action->kind != Kind::Assignment && action->kind != Kind::Do) || designator != action->operands[0])
         return false;
@@ -141,23 +157,34 @@ private:
       return llvm::all_of(mentions, [&](const Mention& mention) {
         return picksByIndex(*mention.designator) && textOf(mention) == textOf(mentions.front());
       });
-    const bool isReduced =
-        llvm::all_of(mentions, [&](const Mention& mention) { return accumulates(*mention.action, variable); });
-    return isReduced || isSetFirst(mentions);
+    const llvm::StringRef reduction = mentions.empty() ? "" : reductionIn(*mentions.front().action, variable);
+    const auto reducesAlike = [&](const Mention& mention) {
+      return reductionIn(*mention.action, variable) == reduction;
+    };
+    return (!reduction.empty() && llvm::all_of(mentions, reducesAlike)) ||
+           (isSetFirst(mentions) && isDeadAfter_(variable));
   }
 
   const ParsedFile& file_;
   const Action& loop_;
+  llvm::function_ref<bool(const Symbol&)> isDeadAfter_;
   std::vector<const Action*> actions_;
+  llvm::DenseSet<const Symbol*> defined_;
 };
 
 } // namespace
 
 bool isCountedLoop(const Action& action) { return action.kind == Kind::Do && !action.operands.empty(); }
 
-size_t parallelDepthOf(const ParsedFile& file, const Action& outermost) {
+size_t parallelDepthOf(const FileAnalysis& analysis, const Action& outermost) {
+  const ParsedFile& file = *analysis.syntax;
+  const BodyGraph code(file, *bodyOf(*outermost.scope->enclosingUnit().symbol, analysis));
+  const KnownValues values(analysis);
+  const flow::Node after = code.graph().successors(code.nodeOf(outermost)).back().to;
+  const auto isDeadAfter = [&](const Symbol& variable) { return isDeadAt(variable, after, code, values); };
+  const auto mustStayInOrder = [&](const Action* loop) { return !Trips(file, *loop, isDeadAfter).areIndependent(); };
   const Loops loops = nestOf(outermost);
-  return llvm::find_if(loops, [&](const Action* loop) { return !Trips(file, *loop).areIndependent(); }) - loops.begin();
+  return llvm::find_if(loops, mustStayInOrder) - loops.begin();
 }
 
 } // namespace gpuls::fortran

@@ -157,7 +157,7 @@ void offerCufKernel(const Query& query, std::vector<Fix>& offers) {
   });
   if (!loop || !query.view.syntax.cuda || needsHost(*loop))
     return;
-  const size_t depth = parallelDepthOf(query.view.syntax, *loop);
+  const size_t depth = parallelDepthOf(query.view.analysis, *loop);
   if (depth == 0)
     return;
   const StatementEditor editor(query.view.syntax, loop->index);

@@ -36,27 +36,6 @@ void checkControl(RuleContext& context, const Action& action) {
   }
 }
 
-/// Whether nothing reads what the variable holds at the statement.
-bool isSpare(const Symbol& variable, const Action& at, const BodyGraph& code) {
-  const auto names = [&](const Value* value) {
-    return contains(*value, [&](const Value& part) { return part.symbol == &variable; });
-  };
-  bool isRead = false;
-  // The new statement goes ahead of an IF that guards this one.
-  flow::search(code.graph(), code.nodeOf(at.parent && at.parent->index == at.index ? *at.parent : at),
-               [&](flow::Node node) {
-                 const Action* action = code.actionAt(node);
-                 if (!action)
-                   return true;
-                 const bool overwrites =
-                     action->kind == Kind::Assignment && !isBroken(*action) && action->operands[0]->symbol == &variable;
-                 isRead |= llvm::any_of(action->operands.drop_front(overwrites ? 1 : 0), names) ||
-                           llvm::any_of(action->controls, names);
-                 return !overwrites && !isRead;
-               });
-  return !isRead;
-}
-
 Edits synchroniseBefore(RuleContext& context, const BodyGraph& code, const Action& action) {
   // A jump to the label, or to the ELSE IF, would pass over the new statement.
   if (!context.worthSuggesting() || action.kind == Kind::ElseIf ||
@@ -64,12 +43,13 @@ Edits synchroniseBefore(RuleContext& context, const BodyGraph& code, const Actio
     return {};
   const Scope& scope = *action.scope;
   const StatementEditor editor = context.editor(action);
+  // The new statement goes ahead of an IF that guards this one.
+  const flow::Node place = code.nodeOf(action.parent && action.parent->index == action.index ? *action.parent : action);
   std::string status;
   for (const llvm::StringRef name : {"status", "ierr", "istat"})
     if (const Symbol* symbol = lookup(scope, Name::of(name)).first();
-        symbol && context.flow.values().isPrivate(*symbol) && symbol->memory == Memory::Host &&
-        symbol->type.is(TypeCategory::Integer) && !symbol->isDummy && !symbol->isResult &&
-        &symbol->owner->enclosingUnit() == &scope.enclosingUnit() && isSpare(*symbol, action, code))
+        symbol && symbol->memory == Memory::Host && symbol->type.is(TypeCategory::Integer) &&
+        isDeadAt(*symbol, place, code, context.flow.values()))
       status = name;
   const bool declares = status.empty();
   if (declares)
