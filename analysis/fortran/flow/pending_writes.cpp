@@ -17,6 +17,8 @@ bool keepCommon(Conditions& conditions, const Conditions& other) {
   return std::erase_if(conditions, [&](const auto& condition) { return !other.contains(condition); }) > 0;
 }
 
+bool isRuntimeName(const Value& value) { return value.name && value.name.str().starts_with("cuda"); }
+
 bool isManaged(const Value& value) { return value.isVariable() && trustedMemory(value) == Memory::Managed; }
 
 bool isWhole(const Value& designator) {
@@ -53,6 +55,8 @@ public:
     /// What it takes to come to the launch, and to come from there to here with the write still pending.
     Conditions toLaunch;
     Conditions since;
+    /// It is pending only from an earlier trip of a loop.
+    bool isFromEarlierTrip = false;
   };
 
   struct State {
@@ -68,6 +72,7 @@ public:
         changed |= isNew;
         changed |= keepCommon(own->second.toLaunch, write.toLaunch);
         changed |= keepCommon(own->second.since, write.since);
+        changed |= !write.isFromEarlierTrip && std::exchange(own->second.isFromEarlierTrip, false);
       }
       return changed;
     }
@@ -81,7 +86,12 @@ public:
   };
 
   PendingWrites(const BodyGraph& code, const ParsedFile& file, FileFlow& flow)
-      : code_(code), file_(file), flow_(flow), order_(code.graph()) {}
+      : code_(code), file_(file), flow_(flow), order_(code.graph()) {
+    for (const flow::Node node : order_.nodes())
+      if (const Action* action = code.actionAt(node);
+          action && action->kind == Kind::Assignment && !isBroken(*action) && isRuntimeName(*action->operands[1]))
+        statuses_.insert(action->operands[0]->symbol);
+  }
 
   void transfer(flow::Node node, State& state) {
     const Action* action = code_.evaluatedAt(node);
@@ -114,6 +124,13 @@ public:
         return llvm::any_of(entry.second.since,
                             [&](const auto& condition) { return !state.toHere.contains(condition); });
       });
+    if (!order_.goesBack(edge))
+      return;
+    // A launch under a condition may be that of the last trip.
+    std::erase_if(state.writes,
+                  [&](const auto& entry) { return !std::ranges::includes(state.toHere, entry.second.toLaunch); });
+    for (Write& write : llvm::make_second_range(state.writes))
+      write.isFromEarlierTrip = true;
   }
 
   std::optional<EarlyRead> earlyReadAt(flow::Node node, const State& state) const {
@@ -148,12 +165,31 @@ private:
 
   /// The launch and the read are each taken to be reachable. Beyond what one of them needs, two conditions may exclude
   /// each other.
-  static bool isCredible(const Write& write, const Conditions& toRead) {
-    Conditions needed = write.since;
-    needed.insert(write.toLaunch.begin(), write.toLaunch.end());
-    const auto isShared = [&](const auto& each) { return write.toLaunch.contains(each) && toRead.contains(each); };
-    return std::ranges::includes(write.toLaunch, needed) || std::ranges::includes(toRead, needed) ||
-           std::ssize(needed) - llvm::count_if(needed, isShared) <= 1;
+  bool isCredible(const Write& write, const Conditions& toRead) const {
+    // A read under a condition may be that of the first trip.
+    if (write.isFromEarlierTrip && !std::ranges::includes(write.toLaunch, toRead))
+      return false;
+    Conditions needed = llvm::set_difference(write.since, write.toLaunch);
+    if (needed.empty() || (std::ranges::includes(toRead, needed) && std::ranges::includes(toRead, write.toLaunch)))
+      return true;
+    return needed.size() == 1 && std::ranges::includes(toRead, write.toLaunch) &&
+           isFree(needed.begin()->first, write.toLaunch);
+  }
+
+  /// Whether a test can go either way after a launch that worked: it asks neither for a status, nor what was asked
+  /// before.
+  bool isFree(flow::Node test, const Conditions& earlier) const {
+    const auto names = [&](flow::Node node, llvm::function_ref<bool(const Value&)> wanted) {
+      return llvm::any_of(code_.actionAt(node)->operands,
+                          [&](const Value* operand) { return contains(*operand, wanted); });
+    };
+    return !names(test, [&](const Value& part) {
+      const auto wasAsked = [&](const auto& condition) {
+        return names(condition.first, [&](const Value& other) { return other.symbol == part.symbol; });
+      };
+      return isRuntimeName(part) ||
+             (part.symbol && (statuses_.contains(part.symbol) || llvm::any_of(earlier, wasAsked)));
+    });
   }
 
   /// Two parts of an array may well be different ones.
@@ -215,6 +251,8 @@ private:
   const ParsedFile& file_;
   FileFlow& flow_;
   flow::Order order_;
+  /// The variables that take a result of the CUDA runtime.
+  llvm::DenseSet<const Symbol*> statuses_;
 };
 
 } // namespace

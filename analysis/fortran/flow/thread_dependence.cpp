@@ -119,8 +119,8 @@ private:
     switch (action.kind) {
     case Kind::If:
     case Kind::IfThen:
-    case Kind::ElseIf:
-    case Kind::DoWhile: return of(*action.operands.front()).where(true).sources != 0;
+    case Kind::ElseIf: return of(*action.operands.front()).where(true).sources != 0;
+    case Kind::DoWhile: return of(*action.operands.front()).where(true).sources != 0 && !stridesEvenly(action);
     case Kind::SelectCase:
     case Kind::ComputedGoTo:
     case Kind::ArithmeticIf: return of(*action.operands.front()).differs();

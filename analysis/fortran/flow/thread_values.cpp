@@ -208,15 +208,33 @@ Spread SpreadEvaluator::ofOperation(const Value& operation) {
   }
 }
 
+bool SpreadEvaluator::mayFitBlock(const Value& bound) { return bound.integer() || of(bound).followsBlock; }
+
 Spread SpreadEvaluator::ofTrips(const Action& loop) {
-  const Spread first = of(*loop.operands[1]);
-  const Spread last = of(*loop.operands[2]);
-  const Spread length = combine(first, last);
-  if (loop.operands.size() < 4)
-    return length;
-  // Threads that stride over a range which was made to fit the block all take as many trips.
-  const bool mayFit = last.isSame() && (last.followsBlock || loop.operands[2]->integer());
-  return mayFit && !length.isSame() ? Spread::unknown() : combine(length, of(*loop.operands[3]));
+  const Value& start = *loop.operands[1];
+  const Spread length = combine(of(start), of(*loop.operands[2]));
+  const bool countsFromStart = start.kind == ValueKind::Object && contains(*loop.operands[2], [&](const Value& part) {
+                                 return part.symbol == start.symbol;
+                               });
+  const bool strides = loop.operands.size() > 3;
+  if (!length.isSame() && (countsFromStart || (strides && mayFitBlock(*loop.operands[2]))))
+    return Spread::unknown();
+  return strides ? combine(length, of(*loop.operands[3])) : length;
+}
+
+bool SpreadEvaluator::stridesEvenly(const Action& loop) {
+  return eitherWay(withoutParentheses(*loop.operands.front()), [&](const Value& counter, Operator, const Value& bound) {
+    const auto strides = [&](const Action* action) {
+      if (action->kind != StatementKind::Assignment || action->operands.empty() ||
+          action->operands[0]->symbol != counter.symbol)
+        return false;
+      const Value& sum = *action->operands[1];
+      return isOperation(sum, Operator::Add) && llvm::any_of(sum.operands, [&](const Value* step) {
+               return step->integer() >= smallestBlock / 2 || of(*step).followsBlock;
+             });
+    };
+    return counter.kind == ValueKind::Object && mayFitBlock(bound) && llvm::any_of(loop.children, strides);
+  });
 }
 
 } // namespace gpuls::fortran

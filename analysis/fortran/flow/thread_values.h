@@ -61,12 +61,16 @@ public:
   Spread of(const Value& value);
   /// Of the number of trips of a counted DO.
   Spread ofTrips(const Action& loop);
+  /// Whether a DO WHILE may take every thread as far, though its counter differs.
+  bool stridesEvenly(const Action& loop);
 
 protected:
   virtual Spread ofVariable(const Symbol& variable) = 0;
   virtual Spread ofResult(const Value& call) = 0;
 
 private:
+  /// Threads that stride over a range which was made to fit the block all take as many trips.
+  bool mayFitBlock(const Value& bound);
   Spread ofDesignator(const Value& designator);
   Spread ofCall(const Value& call);
   Spread ofOperation(const Value& operation);
