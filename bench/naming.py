@@ -10,7 +10,7 @@ from fortran_project import Project
 from lsp_client import Client, Json
 from name_kinds import Use, find_kinds
 
-EDITS = 7
+EDITS = 11
 COMPARED = [("start", "cold start to a definition", "s"), ("definition", "edit to a definition", "ms")]
 REQUESTS: dict[str, Json] = {
     "definition": {},

@@ -9,6 +9,9 @@ if(NOT TARGET Catch2::Catch2WithMain)
   add_library(Catch2::Catch2WithMain ALIAS catch_main)
 endif()
 
+# Catch2 exits with the number of failures, which must stay below the 77 that means "skipped".
+set(catch_options --warn NoAssertions --abortx 50)
+
 # gpuls_add_test(NAME COMMAND ... [NEEDS ...] [LABELS ...] [COST SECONDS]).
 # It is reported as skipped without one of its NEEDS, which scripts/with-tools lists. The costliest start first.
 function(gpuls_add_test name)
@@ -32,12 +35,12 @@ function(gpuls_test name)
   target_compile_definitions(${name} PRIVATE GPULS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                              GPULS_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
   gpuls_precompile(${name} test)
-  gpuls_add_test(${name} COMMAND $<TARGET_FILE:${name}> --warn NoAssertions NEEDS ${suite_NEEDS} LABELS ${suite_LABELS}
+  gpuls_add_test(${name} COMMAND $<TARGET_FILE:${name}> ${catch_options} NEEDS ${suite_NEEDS} LABELS ${suite_LABELS}
                  COST "0${suite_COST}")
 endfunction()
 
 # gpuls_test_part(SUITE TAG [OPTION...]): runs the suite's tests that are hidden under [.TAG], as SUITE_TAG.
 function(gpuls_test_part suite tag)
-  gpuls_add_test(${suite}_${tag} COMMAND $<TARGET_FILE:${suite}> --warn NoAssertions "[${tag}]" ${ARGN})
+  gpuls_add_test(${suite}_${tag} COMMAND $<TARGET_FILE:${suite}> ${catch_options} "[${tag}]" ${ARGN})
   set_tests_properties(${suite}_${tag} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
 endfunction()

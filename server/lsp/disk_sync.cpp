@@ -22,7 +22,7 @@ DiskSync::Look DiskSync::look(llvm::ArrayRef<FileId> compared) const {
 }
 
 void DiskSync::takeIn(Look found, DiskChanges events) {
-  lastLook_ = found.time;
+  lookBefore_ = std::exchange(lastLook_, found.time);
   events.settings |= found.changes.settings;
   events.listing |= found.changes.listing;
   for (const FileId file : found.files) {
@@ -38,11 +38,11 @@ void DiskSync::takeIn(Look found, DiskChanges events) {
 void DiskSync::catchUp() {
   constexpr auto negligible = 1ms;
   DiskChanges events = session_.watcher.takeChanges();
-  // An event may be all that shows of a swapped folder. A saved file that is open has nothing more behind it.
-  const bool mayHideMore = events.listing || llvm::any_of(events.files, [&](const std::string& path) {
-                             return !session_.documents.find(session_.engine.files().idOf(path));
-                           });
-  takeIn(mayHideMore || lastLook_ < negligible ? look() : Look{.time = lastLook_}, std::move(events));
+  // One event may be all that shows of a swapped folder.
+  if (events.listing || std::min(lastLook_, lookBefore_) < negligible)
+    takeIn(look(), std::move(events));
+  else if (events.settings || !events.files.empty())
+    session_.apply(events);
 }
 
 void DiskSync::catchUpFully() { takeIn(look(), session_.watcher.takeChanges()); }
@@ -69,7 +69,6 @@ void DiskSync::scheduleLook() {
   session_.scheduler.postAfter(std::chrono::ceil<std::chrono::milliseconds>(pause), {}, [this] {
     session_.scheduler.runInLane(Scheduler::Lane::DiskChecking, [this] {
       session_.scheduler.post([this, found = look()] {
-        lastLook_ = found.time;
         scheduleLook();
         takeIn(found);
       });

@@ -39,7 +39,9 @@ private:
   void scheduleLook();
 
   Session& session_;
+  /// How long the last two looks took. One alone may have been slow by chance.
   Clock::duration lastLook_{};
+  Clock::duration lookBefore_{};
 };
 
 } // namespace gpuls::lsp
