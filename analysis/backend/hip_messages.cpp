@@ -31,7 +31,8 @@ static void from_json(const nlohmann::json& value, Location& location) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TextEdit, location, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fix, title, safety, edits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RelatedLocation, location, message)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, code, severity, location, message, targets, related, fixes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, code, severity, location, message, targets, related, fixes,
+                                   missingDefine)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, begin, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Completion, label, kind, detail, documentation, snippet, rank)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Completions, replaced, items, incomplete)
@@ -65,7 +66,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CType, kind, bytes, pointers, isBool, spellin
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CFunction::Parameter, name, location, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CFunction, name, location, isDefinition, hasSignature, result, parameters)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CFunctions, all, isWhole)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipReading, diagnostics, kernels, missingHeader, includedNames, cFunctions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipReading, diagnostics, kernels, missingHeaders, includedNames, cFunctions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipSymbolQuery, request, cursor, name, keys, findsUses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipSymbol, name, location, keys, isShared, hasCLinkage, declaration, paragraphs,
                                    definitions, declarations, uses, writes)

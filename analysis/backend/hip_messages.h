@@ -13,6 +13,10 @@
 // What gpuls and gpuls-worker say to each other about a HIP file.
 namespace gpuls::backend {
 
+/// In a reading, an error of Clang's that the host's pass does not have.
+inline constexpr Rule devicePassError{"device-pass-error", Severity::Error};
+inline constexpr Rule kernelNotChecked{"kernel-not-checked", Severity::Note};
+
 /// How a file is read where its options leave that open.
 enum class HipDialect : uint8_t {
   Cxx20,
@@ -88,8 +92,8 @@ struct HipKernel {
 struct HipReading {
   std::vector<Diagnostic> diagnostics;
   std::vector<HipKernel> kernels;
-  /// The include that Clang stopped at, as it is written.
-  std::string missingHeader;
+  /// The includes of the user's files that were not found, as they are written.
+  std::set<std::string> missingHeaders;
   /// The file name in each `#include` outside the system's headers, found or not.
   std::set<std::string> includedNames;
   CFunctions cFunctions;

@@ -17,6 +17,31 @@ struct Obstacle {
   std::string reason;
 };
 
+/// Why a kernel, or something that it calls, is not known in full. Empty if all of it is.
+std::string whyUnknown(const FunctionDecl& kernel, RuleContext& context) {
+  for (const FunctionDecl* function : context.program.reachedFrom(kernel))
+    if (std::string reason = context.unknowns.whyUnknown(*function); !reason.empty())
+      return reason;
+  return {};
+}
+
+std::pair<const ValueDecl*, SourceRange> declarationUsedBy(const Stmt& node) {
+  if (const auto* reference = dyn_cast<DeclRefExpr>(&node); reference && !reference->isNonOdrUse())
+    return {reference->getDecl(), reference->getSourceRange()};
+  if (const auto* member = dyn_cast<MemberExpr>(&node))
+    return {member->getMemberDecl(), member->getMemberLoc()};
+  if (const auto* construct = dyn_cast<CXXConstructExpr>(&node))
+    return {construct->getConstructor(), construct->getLocation()};
+  return {};
+}
+
+bool isBroken(const Stmt& node) {
+  if (const auto* statement = dyn_cast<DeclStmt>(&node))
+    return llvm::any_of(statement->decls(), std::mem_fn(&Decl::isInvalidDecl));
+  const ValueDecl* used = declarationUsedBy(node).first;
+  return (isa<Expr>(node) && cast<Expr>(node).containsErrors()) || (used && used->isInvalidDecl());
+}
+
 /// Tells the kernels that an error touches from those that can be compiled in spite of it.
 class Obstacles {
 public:
@@ -24,18 +49,25 @@ public:
     for (const ClangMessage& message : program_.tree.log.messages)
       add(message);
     for (const FunctionDecl* function : program_.functions())
+      if (std::string reason = context.unknowns.whyUnknown(*function); !reason.empty())
+        inFunctions_.insert_or_assign(function, Obstacle{KernelStatus::Skipped, std::move(reason)});
+    for (const FunctionDecl* function : program_.functions())
       if (mayRunOnDevice(*function))
         inspect(*function);
   }
 
   void add(const ClangMessage& message) {
-    if (message.diagnostic.severity != Severity::Error || isInNvidiaWrappers(message))
+    if (!message.isError() || isInNvidiaWrappers(message) || message.kind == ClangMessage::Kind::MissingHeader)
       return;
     const Obstacle obstacle = obstacleFor(message);
-    bool contained = false;
-    for (const FunctionDecl* function : program_.definitions()) {
-      if (!contains(program_.places.of(function->getSourceRange()), message.diagnostic.location))
-        continue;
+    // The other instantiations of the same text are not at fault.
+    if (!message.instantiations.empty() && !message.fatal) {
+      for (const FunctionDecl* function : message.instantiations)
+        inFunctions_.try_emplace(function, obstacle);
+      return;
+    }
+    bool contained = context_.unknowns.excuses(message);
+    for (const FunctionDecl* function : functionsAround(message)) {
       inFunctions_.try_emplace(function, obstacle);
       contained |= !mayRunOnDevice(*function) || isKernel(*function) ||
                    contains(context_.at(*function->getBody()), message.diagnostic.location);
@@ -52,13 +84,37 @@ public:
     return inFile_ && (!own || own->status == KernelStatus::Skipped) ? &*inFile_ : own;
   }
 
+  /// For a function that an error has left without a body.
+  const Obstacle* ofInstantiation(const FunctionDecl& function) const {
+    const auto found = inFunctions_.find(&function);
+    return found == inFunctions_.end() ? nullptr : &found->second;
+  }
+
   bool isSound(const FunctionDecl& function) {
     return inFunctions_.empty() || !mayRunOnDevice(function) || !program_.functions().contains(&function) ||
            !reachedBy(function);
   }
 
 private:
+  /// Of several instantiations, only those that the caller in Clang's note reaches.
+  std::vector<const FunctionDecl*> functionsAround(const ClangMessage& message) {
+    std::vector<const FunctionDecl*> around;
+    for (const FunctionDecl* function : program_.definitions())
+      if (contains(program_.places.of(function->getSourceRange()), message.diagnostic.location))
+        around.push_back(function);
+    const FunctionDecl* caller = nullptr;
+    if (!message.caller || !message.caller->getBody(caller))
+      return around;
+    std::vector<const FunctionDecl*> called = around;
+    std::erase_if(called, [&](const FunctionDecl* each) { return !program_.reachedFrom(*caller).contains(each); });
+    return called.empty() ? around : called;
+  }
+
   Obstacle obstacleFor(const ClangMessage& message) const {
+    if (context_.unknowns.excuses(message))
+      return {KernelStatus::Skipped, "it may need a missing header: " + message.diagnostic.message};
+    if (isAcceptedZeroLength(message, context_.request))
+      return {KernelStatus::Skipped, "it has an array of length zero, which this Clang cannot compile"};
     if (isAboutLaterHip(message, program_.tree))
       return needsLaterHip(message.subject);
     if (program_.tree.pass.target->isNvidia())
@@ -77,7 +133,11 @@ private:
         inFunctions_.insert_or_assign(&function, Obstacle{KernelStatus::Failed, "it holds PTX"});
       if (const llvm::StringRef name = laterHipFunction(*node); !name.empty())
         inFunctions_.try_emplace(&function, needsLaterHip(name));
-      if (function.isInvalidDecl() || (isa<Expr>(node) && cast<Expr>(node)->containsErrors()))
+      if (const auto* callee = dyn_cast_or_null<FunctionDecl>(declarationUsedBy(*node).first);
+          callee && !callee->getBody())
+        if (const Obstacle* obstacle = ofInstantiation(*callee))
+          inFunctions_.try_emplace(&function, *obstacle);
+      if (function.isInvalidDecl() || isBroken(*node))
         inFunctions_.try_emplace(&function, Obstacle{KernelStatus::Skipped, "it uses code that has an error"});
     }
   }
@@ -129,16 +189,6 @@ const NamedDecl* nearDefinition(const ValueDecl& missing, const Program& program
   return nearest;
 }
 
-std::pair<const ValueDecl*, SourceRange> declarationUsedBy(const Stmt& node) {
-  if (const auto* reference = dyn_cast<DeclRefExpr>(&node); reference && !reference->isNonOdrUse())
-    return {reference->getDecl(), reference->getSourceRange()};
-  if (const auto* member = dyn_cast<MemberExpr>(&node))
-    return {member->getMemberDecl(), member->getMemberLoc()};
-  if (const auto* construct = dyn_cast<CXXConstructExpr>(&node))
-    return {construct->getConstructor(), construct->getLocation()};
-  return {};
-}
-
 std::vector<backend::UndefinedUse> undefinedUses(const FunctionDecl& kernel, Program& program) {
   std::vector<backend::UndefinedUse> uses;
   for (const FunctionDecl* function : program.reachedFrom(kernel)) {
@@ -168,8 +218,7 @@ std::vector<KernelToEmit> keepSound(std::vector<KernelToEmit> kernels, Obstacles
   return kernels;
 }
 
-void emit(Tree& tree, std::vector<KernelToEmit> kernels, RuleContext& context, FileStore& files) {
-  Obstacles obstacles(context);
+void emit(Tree& tree, std::vector<KernelToEmit> kernels, Obstacles& obstacles, RuleContext& context, FileStore& files) {
   for (unsigned round = 0; round < maxGeneratorRounds; ++round) {
     kernels = keepSound(std::move(kernels), obstacles);
     if (kernels.empty())
@@ -177,8 +226,10 @@ void emit(Tree& tree, std::vector<KernelToEmit> kernels, RuleContext& context, F
     const std::vector<ClangMessage> errors =
         emitKernels(tree, kernels, [&](const FunctionDecl& function) { return obstacles.isSound(function); }, files);
     if (errors.empty()) {
+      // A missing header may hold the definitions.
       for (const KernelToEmit& kernel : kernels)
-        kernel.result->undefinedUses = undefinedUses(*kernel.function, context.program);
+        if (!tree.log.lacksHeader())
+          kernel.result->undefinedUses = undefinedUses(*kernel.function, context.program);
       return;
     }
     for (const ClangMessage& error : errors) {
@@ -191,6 +242,63 @@ void emit(Tree& tree, std::vector<KernelToEmit> kernels, RuleContext& context, F
     kernel.result->reason = "Clang cannot generate code for the file";
 }
 
+class KernelList {
+public:
+  explicit KernelList(RuleContext& context) : context_(context), program_(context.program) {}
+
+  /// Null if it is listed already.
+  backend::HipKernel* add(const FunctionDecl& function) {
+    const auto [entry, added] = kernels.try_emplace(kernelKey(function, program_));
+    if (!added)
+      return nullptr;
+    entry->second = {.source = {.name = displayName(function), .location = context_.at(function)},
+                     .target = program_.tree.pass.target->name.str()};
+    places_.insert(entry->second.source.location);
+    return &entry->second;
+  }
+
+  void addUnchecked(const FunctionDecl& function, const std::string& reason) {
+    backend::HipKernel* kernel = add(function);
+    if (!kernel)
+      return;
+    kernel->reason = reason;
+    context_.report(backend::kernelNotChecked, kernel->source.location,
+                    formatv("kernel '{0}' is not checked, because {1}", function.getNameAsString(), reason));
+  }
+
+  /// Clang keeps no body for them.
+  void addBrokenInstantiations(const Obstacles& obstacles) {
+    for (const ClangMessage& message : program_.tree.log.messages)
+      for (const FunctionDecl* function : message.instantiations)
+        if (const Obstacle* obstacle = obstacles.ofInstantiation(*function);
+            obstacle && isKernel(*function) && program_.places.isUsers(function->getLocation())) {
+          if (context_.unknowns.excuses(message))
+            addUnchecked(*function, obstacle->reason);
+          else if (backend::HipKernel* kernel = add(*function))
+            std::tie(kernel->status, kernel->reason) = std::tie(obstacle->status, obstacle->reason);
+        }
+  }
+
+  /// A launch that Clang could not read instantiates nothing.
+  void addTemplatesOfUnknownLaunches() {
+    for (const FunctionDecl* function : program_.definitions()) {
+      if (!isKernel(*function) || places_.contains(context_.at(*function)))
+        continue;
+      if (const std::string reason = context_.unknowns.whyUnknown(*function); !reason.empty())
+        addUnchecked(*function, reason);
+      else if (context_.unknowns.isNamedInUnknownCode(function->getNameAsString()))
+        addUnchecked(*function, "the code that launches it needs a missing header");
+    }
+  }
+
+  std::map<std::string, backend::HipKernel> kernels;
+
+private:
+  RuleContext& context_;
+  Program& program_;
+  std::set<Location> places_;
+};
+
 } // namespace
 
 bool isInNvidiaWrappers(const ClangMessage& message) {
@@ -199,18 +307,22 @@ bool isInNvidiaWrappers(const ClangMessage& message) {
 }
 
 std::map<std::string, backend::HipKernel> prepareKernels(Tree& tree, RuleContext& context, FileStore& files) {
-  std::map<std::string, backend::HipKernel> kernels;
+  KernelList list(context);
+  Obstacles obstacles(context);
   std::vector<KernelToEmit> pending;
   for (const FunctionDecl* function : context.program.kernels()) {
-    const auto [entry, added] = kernels.try_emplace(kernelKey(*function, context.program));
-    if (!added)
-      continue;
-    entry->second = {.source = describeKernel(*function, context.program), .target = tree.pass.target->name.str()};
-    pending.push_back({function, &entry->second});
+    if (const std::string reason = whyUnknown(*function, context); !reason.empty()) {
+      list.addUnchecked(*function, reason);
+    } else if (backend::HipKernel* kernel = list.add(*function)) {
+      kernel->source = describeKernel(*function, context.program);
+      pending.push_back({function, kernel});
+    }
   }
+  list.addBrokenInstantiations(obstacles);
+  list.addTemplatesOfUnknownLaunches();
   if (context.request.emitCode)
-    emit(tree, std::move(pending), context, files);
-  return kernels;
+    emit(tree, std::move(pending), obstacles, context, files);
+  return std::move(list.kernels);
 }
 
 } // namespace gpuls::hip

@@ -28,12 +28,22 @@ void runRules(RuleContext& context) {
   checkPlatformMacros(context);
 }
 
-std::vector<KeyedLaunch> keyedLaunches(Program& program) {
+void forgetUnknownValues(gpu::Launch& launch, const Unknowns& unknowns) {
+  for (gpu::Shape* shape : {&launch.grid, &launch.block})
+    if (unknowns.mayMisleadAboutValue(shape->location))
+      shape->extents = {};
+  if (unknowns.mayMisleadAboutValue(launch.dynamicBytesLocation))
+    launch.dynamicBytes.reset();
+}
+
+std::vector<KeyedLaunch> keyedLaunches(Program& program, const Unknowns& unknowns) {
   std::vector<KeyedLaunch> launches;
   for (LaunchSite& site : findLaunches(program)) {
+    forgetUnknownValues(site.launch, unknowns);
     KeyedLaunch& keyed = launches.emplace_back(site.kernel ? kernelKey(*site.kernel, program) : "",
                                                std::move(site.launch), std::move(site.roundUp));
-    if (site.kernel && !program.functions().contains(site.kernel))
+    if (site.kernel && !program.functions().contains(site.kernel) &&
+        !unknowns.isUnknown(site.kernel->getNameAsString()))
       keyed.declared = describeKernel(*site.kernel, program);
   }
   return launches;
@@ -45,23 +55,27 @@ PassFindings examine(Tree& tree, const backend::HipRequest& request, FileStore& 
   PassFindings findings{tree.pass, !tree.pass.target->isNvidia() || !hasErrors(tree)};
   {
     Program program(tree);
-    RuleContext context{program, request};
-    // After a missing header, what is left of the tree misleads.
+    Unknowns unknowns(program);
+    RuleContext context{program, request, unknowns};
+    // After a fatal error, what is left of the tree misleads.
     if (!tree.log.stopped()) {
       runRules(context);
-      findings.launches = keyedLaunches(program);
+      std::erase_if(context.findings, [&](const Diagnostic& each) { return unknowns.mayMislead(each.location); });
+      findings.launches = keyedLaunches(program, unknowns);
     }
     if (!tree.pass.target->isNvidia())
       reportClangMessages(context);
     if (tree.pass.device)
       findings.kernels = prepareKernels(tree, context, files);
     findings.diagnostics = std::move(context.findings);
+    findings.cFunctions = findCFunctions(tree, request.hasCompileCommand);
+    for (backend::CFunction& function : findings.cFunctions.all)
+      function.hasSignature &= !unknowns.isUnknown(function.name);
   }
   for (const ClangMessage& message : tree.log.messages)
     if (message.kind == ClangMessage::Kind::MissingHeader && message.systemHeader.empty())
-      findings.missingHeader = message.subject;
+      findings.missingHeaders.insert(message.subject);
   findings.includedNames = tree.log.includedNames;
-  findings.cFunctions = findCFunctions(tree, request.hasCompileCommand);
   return findings;
 }
 

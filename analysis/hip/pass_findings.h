@@ -21,7 +21,7 @@ struct PassFindings {
   std::vector<Diagnostic> diagnostics;
   std::vector<KeyedLaunch> launches;
   std::map<std::string, backend::HipKernel> kernels;
-  std::string missingHeader;
+  std::set<std::string> missingHeaders;
   std::set<std::string> includedNames;
   backend::CFunctions cFunctions;
 };

@@ -1,6 +1,7 @@
 #include "analysis/hip/pass_merging.h"
 
 #include "analysis/gpu/launch_rules.h"
+#include "analysis/hip/parse/parse_recorders.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
@@ -36,9 +37,14 @@ public:
   }
 
   std::vector<Diagnostic> take() {
-    for (auto& [finding, targets] : seenOn_)
-      if (!everywhere_.contains(finding) && targets.size() < targetCount_)
+    for (auto& [finding, targets] : seenOn_) {
+      if (everywhere_.contains(finding))
+        continue;
+      if (targets.size() < targetCount_)
         limitTo(*finding, targets);
+      if (finding->code == clangRule.code && finding->severity == Severity::Error)
+        finding->code = backend::devicePassError.code;
+    }
     const auto all = llvm::make_second_range(findings_);
     return {all.begin(), all.end()};
   }
@@ -91,8 +97,7 @@ backend::HipReading mergePasses(std::vector<PassFindings> all) {
     reading.includedNames.merge(each.includedNames);
     for (backend::HipKernel& kernel : llvm::make_second_range(each.kernels))
       reading.kernels.push_back(std::move(kernel));
-    if (reading.missingHeader.empty())
-      reading.missingHeader = each.missingHeader;
+    reading.missingHeaders.merge(each.missingHeaders);
   }
   return reading;
 }

@@ -17,6 +17,7 @@ struct FileResult {
   GpuFindings findings;
   bool notesMissingTools = true;
   bool mayBindToC = false;
+  bool isUnread = false;
 };
 
 FileResult checkOne(Engine& engine, Source source, bool generateCode) {
@@ -27,6 +28,10 @@ FileResult checkOne(Engine& engine, Source source, bool generateCode) {
   if (const auto job = engine.prepareCompile(check, generateCode))
     result.findings = engine.compile(*job);
   llvm::append_range(result.findings.diagnostics, check.findings);
+  // That code is for an editor beside clangd. Here, to ignore Clang is to ignore all its passes.
+  std::erase_if(result.findings.diagnostics,
+                [](const Diagnostic& finding) { return finding.code == backend::devicePassError.code; });
+  result.isUnread = source.language == Language::Hip && engine.hip().isUnread(source.file);
   result.notesMissingTools = !llvm::is_contained(check.context.settings.ignoredRules, missingTool.code);
   result.mayBindToC = check.analysis ? !bridge::bindingsOf(*check.analysis).empty() : check.isText;
   return result;
@@ -53,6 +58,10 @@ Report merge(Engine& engine, llvm::ArrayRef<Source> sources, std::vector<FileRes
       continue;
     }
     ++report.files;
+    report.unreadFiles += result.isUnread ? 1 : 0;
+    if (llvm::any_of(result.findings.diagnostics,
+                     [](const Diagnostic& finding) { return finding.code == backend::kernelNotChecked.code; }))
+      ++report.partlyCheckedFiles;
     llvm::move(result.findings.diagnostics, std::back_inserter(report.diagnostics));
     llvm::move(result.findings.kernels, std::back_inserter(report.kernels));
     for (const std::string& sentence : result.findings.missingTools) {

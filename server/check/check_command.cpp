@@ -36,8 +36,12 @@ std::string summaryOf(const Report& report) {
   for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note})
     if (const size_t count = countOf(report, severity))
       counts.push_back(counted(count, nameOf(severity)));
-  out << "Checked " << counted(report.files, "file") << ": "
+  out << "Checked " << counted(report.files - report.unreadFiles, "file") << ": "
       << (counts.empty() ? "no findings" : llvm::join(counts, ", ")) << '.';
+  if (report.unreadFiles > 0)
+    out << ' ' << counted(report.unreadFiles, "file") << " could not be checked.";
+  if (report.partlyCheckedFiles > 0)
+    out << " Kernels in " << counted(report.partlyCheckedFiles, "file") << " were not checked, for want of a header.";
   const auto fixable = [&](Safety allowed) -> size_t {
     return llvm::count_if(report.diagnostics, [&](const Diagnostic& finding) { return bestFix(finding, allowed); });
   };
@@ -79,6 +83,8 @@ public:
     llvm::errs() << summary << '\n';
     if (!isWritten || !report.failures.empty())
       return ExitStatus::Failure;
+    if (options_.warningsAsErrors && report.unreadFiles + report.partlyCheckedFiles > 0)
+      return ExitStatus::ErrorsFound;
     return countOf(report, Severity::Error) > 0 ? ExitStatus::ErrorsFound : ExitStatus::Clean;
   }
 

@@ -14,6 +14,9 @@ namespace gpuls {
 /// What a run found, in the order in which it is shown.
 struct Report {
   size_t files = 0;
+  /// Of those, how many could not be read at all, and how many have a kernel that could not be checked.
+  size_t unreadFiles = 0;
+  size_t partlyCheckedFiles = 0;
   std::vector<Diagnostic> diagnostics;
   std::vector<gpu::KernelReport> kernels;
   /// Why the check could not be done as asked; one sentence each.

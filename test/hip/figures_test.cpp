@@ -14,14 +14,6 @@ const std::string transpose = R"(__global__ void flip(const float* in, float* ou
 }
 )";
 
-Strings statuses(const GpuFindings& findings) {
-  constexpr std::array names{"compiled", "failed", "skipped"};
-  Strings lines;
-  for (const gpu::KernelReport& kernel : findings.kernels)
-    lines.push_back(kernel.name + " " + names.at(static_cast<size_t>(kernel.status)));
-  return lines;
-}
-
 uint32_t lineOfInstruction(const gpu::Assembly& assembly, llvm::StringRef mnemonic) {
   const auto line = static_cast<uint32_t>(llvm::StringRef(assembly.text).split(mnemonic).first.count('\n'));
   for (const gpu::Assembly::Origin& origin : assembly.origins)
@@ -133,6 +125,49 @@ void host() { misspelt(); })",
         Strings{"calls_it failed", "whole compiled", "too_new skipped", "other_gpu failed"});
   CHECK(statuses(project.checkSource("struct S { unknown u; };\n__global__ void k(int* p) { *p = 1; }", true)) ==
         Strings{"k skipped"});
+}
+
+TEST_CASE("a faulty instantiation costs no other") {
+  HipProject& project = sharedProject();
+  const GpuFindings findings = project.checkSource(R"(
+template <int N> struct Traits { static_assert(N > 1); static constexpr int n = N; };
+template <int N> __device__ int helper() { int a[N - 2]{}; return a[0]; }
+template <int N> __global__ void own(int* p) { static_assert(N > 1); *p = N; }
+template <int N> __global__ void by_class(int* p) { *p = Traits<N>::n; }
+template <int N> __global__ void by_callee(int* p) { *p = helper<N>(); }
+struct Host { int get() { return 1; } };
+struct Device { __device__ int get() { return 1; } };
+template <class T> __host__ __device__ int either() { return T().get(); }
+template <class T> __global__ void by_side(int* p) { *p = either<T>(); }
+void f(int* p) {
+  own<1><<<1, 1>>>(p), own<4><<<1, 1>>>(p), by_class<1><<<1, 1>>>(p), by_class<4><<<1, 1>>>(p);
+  by_callee<1><<<1, 1>>>(p), by_callee<4><<<1, 1>>>(p), by_side<Host><<<1, 1>>>(p), by_side<Device><<<1, 1>>>(p);
+})",
+                                                   true);
+  CHECK(statuses(findings) == Strings{"own<1> failed", "own<4> compiled", "by_class<1> failed", "by_class<4> compiled",
+                                      "by_callee<1> failed", "by_callee<4> compiled", "by_side<Device> compiled",
+                                      "by_side<Host> failed"});
+}
+
+TEST_CASE("a zero-length array is an error only for a ROCm that refuses it") {
+  HipProject& project = sharedProject();
+  const GpuFindings findings = project.checkSource(
+      "template <int N> __global__ void k(int* p) { __shared__ int s[N / 64]; s[*p] = 1; *p = s[0]; }\n"
+      "void f(int* p) { k<32><<<1, 32>>>(p); k<256><<<1, 256>>>(p); }",
+      true);
+  const bool isRefused = backend::KernelCompiler::shared().tools().rocm.version >= llvm::VersionTuple(6, 4);
+  CHECK(project.summary(findings) == Strings{isRefused ? "1 error clang" : "1 note zero-length-array"});
+  CHECK(statuses(findings) == Strings{"k<256> compiled", isRefused ? "k<32> failed" : "k<32> skipped"});
+}
+
+TEST_CASE("a kernel that the code generator refuses for its author's fault gets an error") {
+  HipProject& project = sharedProject();
+  const GpuFindings findings =
+      project.checkSource("__global__ void large(int* p) { volatile int w[100000]; w[p[0]] = 1; *p = w[p[1]]; }\n"
+                          "__global__ void operand(int* p) { asm volatile(\"s_nop %0\" ::\"n\"(*p)); }",
+                          true);
+  CHECK(project.summary(findings) == Strings{"1 error hip-kernel-refused", "2 error hip-kernel-refused"});
+  CHECK(statuses(findings) == Strings{"large failed", "operand failed"});
 }
 
 TEST_CASE("moving a kernel or editing host code compiles nothing, and the assembly map follows") {

@@ -27,6 +27,7 @@ TEST_CASE("hip_pinned_shadow is removed in every spelling") {
   checkFixIn(texture, "[[clang::hip_pinned_shadow]] ", "", Safety::Safe);
   checkFixIn(texture, "__attribute__((hip_pinned_shadow, used)) ", "__attribute__((used)) ", Safety::Safe);
   checkFixIn("texture<float, 1> t@;", " __attribute__((hip_pinned_shadow))", "", Safety::Safe);
+  checkFixIn("#define PINNED __attribute__((hip_pinned_shadow, used))\n@texture<float, 1> t;", "PINNED ", "");
   checkFixIn("@int n;", "[[hip_pinned_shadow]] ", "__managed__ ");
   checkFix("int n __attribute__((hip_pinned_shadow));", "__managed__ int n;");
 }
@@ -42,6 +43,31 @@ TEST_CASE("CUDA names become HIP's") {
   REQUIRE(project.summary(findings) == Strings{"1 error cuda-api-name", "1 error cuda-api-name"});
   CHECK(project.applied(findings.diagnostics[0].fixes.at(1)) ==
         "void f(float* a) { (void)hipMemcpy(a, a, 4, hipMemcpyDeviceToDevice); }");
+}
+
+TEST_CASE("a CUDA name is safe to change only in a file that is HIP alone") {
+  checkFixIn("#ifndef QUIET\nvoid f() { (void)@(); }\n#endif", "cudaDeviceReset", "hipDeviceReset");
+  checkFixIn("#ifdef OLD\nint cudaDeviceReset();\n#endif\nvoid f() { (void)@(); }", "cudaDeviceReset",
+             "hipDeviceReset");
+  checkFixIn("#ifdef __NVCC__\nint n;\n#endif\nvoid f() { (void)@(); }", "cudaDeviceReset", "hipDeviceReset");
+  checkFixIn("#ifndef A_H\n#define A_H\nvoid f() { (void)@(); }\n#endif", "cudaDeviceReset", "hipDeviceReset",
+             Safety::Safe);
+
+  HipProject& project = sharedProject();
+  const GpuFindings broken = project.checkSource("void f() { (void)cudaDeviceReset(); }\nint g() { return 1 }");
+  CHECK(broken.diagnostics.at(0).fixes.at(0).safety == Safety::Unsafe);
+  CHECK(project.summary(project.checkSource("struct P {};\nvoid f(P p) { p.cudaFree(); }")) ==
+        Strings{"2 error clang"});
+}
+
+TEST_CASE("the CUDA branch of a file for both platforms is left as it is") {
+  const char* text = GENERATE("#ifdef USE_HIP\n(void)hipFree(p);\n#else\n(void)cudaFree(p);\n#endif",
+                              "#if !defined(USE_HIP)\r\n(void)cudaFree(p);\r\n#endif");
+  const GpuFindings findings = sharedProject().checkSource(std::string("void f(int* p) {\n") + text + "\n}");
+  REQUIRE(findings.diagnostics.size() == 1);
+  CHECK(findings.diagnostics[0].severity == Severity::Note);
+  CHECK(findings.diagnostics[0].fixes.empty());
+  CHECK(findings.diagnostics[0].missingDefine == "USE_HIP");
 }
 
 TEST_CASE("Clang's fix-its are offered") {
@@ -106,6 +132,21 @@ TEST_CASE("memory is released by the call that matches its allocation") {
   CHECK(used.diagnostics[0].fixes.empty());
 }
 
+TEST_CASE("a release is safe to change only if the same allocation reaches it in every configuration") {
+  for (const char* text :
+       {"void f() { int* p;\n#ifdef CPU\np = (int*)malloc(4);\n#else\n(void)hipMalloc(&p, 4);\n#endif\n@; }",
+        "#define GET(p) (void)hipMalloc(&p, 4)\nvoid f() { int* p; GET(p); @; }",
+        "constexpr bool gpu = true;\nvoid f() { int* p; if (gpu) (void)hipMalloc(&p, 4); else p = (int*)malloc(4); @; "
+        "}",
+        "template <class T> void f() { T* p; (void)hipMalloc(&p, 4); @; }\ntemplate void f<int>();",
+        "struct S { ~S(); };\nvoid f() { S* p; (void)hipMalloc(&p, 4); @; }"})
+    checkFixIn(text, "free(p)", "(void)hipFree(p)");
+  checkNoFixIn("template <bool Gpu> void f() { int* p; if constexpr (Gpu) (void)hipMalloc(&p, 4); else p = "
+               "(int*)malloc(4); @; }\n"
+               "template void f<true>();\ntemplate void f<false>();",
+               "free(p)");
+}
+
 TEST_CASE("a mask is not widened where 32-bit arithmetic would stay behind") {
   const char* kernel = "__global__ void k(int* o, int b) { unsigned m = __ballot(o[0]); @ }";
   checkNoFixIn(kernel, "o[1] = 31 - __clz(m);");
@@ -167,7 +208,7 @@ TEST_CASE("guards learn of HIP") {
              "if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)");
   checkFixIn("__host__ __device__ void f(int* p) {\n#@\n  ++*p;\n#else\n  atomicAdd(p, 1);\n#endif\n}",
              "ifndef __CUDA_ARCH__", "if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)");
-  checkFixIn("#if defined(@)\nint lanes = 64;\n#endif\n", "__HIP_PLATFORM_HCC__", "__HIP_PLATFORM_AMD__", Safety::Safe);
+  checkFixIn("#if defined(@)\nint lanes = 64;\n#endif\n", "__HIP_PLATFORM_HCC__", "__HIP_PLATFORM_AMD__");
 }
 
 } // namespace gpuls::test

@@ -41,6 +41,14 @@ std::string HipProject::applied(const Fix& fix) {
   return text.starts_with(prologue) ? text.substr(prologue.size()) : text;
 }
 
+Strings statuses(const GpuFindings& findings) {
+  constexpr std::array names{"compiled", "failed", "skipped"};
+  Strings lines;
+  for (const gpu::KernelReport& kernel : findings.kernels)
+    lines.push_back(kernel.name + " " + names.at(static_cast<size_t>(kernel.status)));
+  return lines;
+}
+
 HipProject& sharedProject() {
   static HipProject project;
   project.settings = {};

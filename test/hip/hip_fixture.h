@@ -30,6 +30,9 @@ public:
   HipService service{files};
 };
 
+/// `NAME STATUS` for each kernel.
+Strings statuses(const GpuFindings& findings);
+
 /// For tests that only call `checkSource`. It has the default settings.
 HipProject& sharedProject();
 

@@ -23,6 +23,14 @@ TEST_CASE("a finding names its targets only if it does not hold for all") {
   CHECK_THAT(findings.diagnostics[2].message, Catch::EndsWith("(on gfx1100)"));
 }
 
+TEST_CASE("beside clangd, the errors that only the device pass has keep a code of their own") {
+  const char* source = "int host;\n__global__ void k(int* p) { *p = host; }\nint n = both;";
+  HipProject& project = sharedProject();
+  CHECK(project.summary(project.checkSource(source)) == Strings{"2 error clang", "3 error clang"});
+  project.settings.ignoredRules = {"clang"};
+  CHECK(project.summary(project.checkSource(source)) == Strings{"2 error device-pass-error", "3 error clang"});
+}
+
 TEST_CASE("a header is followed on disk and in the editor, and read as part of its includer") {
   HipProject project;
   const std::string guarded = "template <class T> __global__ void k(T* p) {\n  if (threadIdx.x < limit)\n"
@@ -242,6 +250,7 @@ TEST_CASE("without HIP's headers, one sentence says how to get them") {
   const FileId file = project.open("a.hip", "#include <hip/hip_runtime.h>\n__global__ void k() { dim3 d; }");
   const GpuFindings findings = service.check(file, {}, true, {});
   CHECK(findings.diagnostics.empty());
+  CHECK(service.isUnread(file));
   REQUIRE(findings.missingTools.size() == 1);
   CHECK_THAT(findings.missingTools[0], Catch::Contains("ROCM_PATH") && Catch::Contains("libamdhip64-dev"));
   CHECK(llvm::cantFail(service.symbolAt({file, {45, 45}}, {}, HipService::Reach::Uses, {})).name.empty());

@@ -87,7 +87,7 @@ TEST_CASE_METHOD(Sandbox, "of several functions with one name, an interface is h
   std::filesystem::remove_all(path("by_address"));
   write("in_c/launch.c", "void launch(int* n)\n{\n}\n");
   write("in_fortran/launch.f90", "subroutine launch(n) bind(c)\n  integer :: n\nend subroutine\n");
-  write("unreadable/launch.hip", "#include <mpi/absent.h>\n" + takesValue);
+  write("unreadable/launch.hip", "#include <mpi/absent.h>\n" + replaced(takesValue, "int", "lib_int"));
   CHECK(findingsOf(*this, {"in_c", "in_fortran", "unreadable/main.f90", "without"}).empty());
 }
 

@@ -50,6 +50,21 @@ TEST_CASE_METHOD(Editor, "HIP has hovers, unless general C++ is left to another 
   CHECK(request("textDocument/hover", placeIn(*this, "a.hip", 2, 51))["result"].is_null());
 }
 
+TEST_CASE_METHOD(Editor, "beside clangd, only the device pass's errors are published") {
+  initialize(Json::object(), {{"compile", false}, {"ignore", {"clang"}}});
+  open("a.hip", "int host;\n__global__ void k(int* p) { *p = host; }\nint n = both;", "hip");
+  CHECK(awaitDiagnostics("a.hip", 1)[0]["code"] == "device-pass-error");
+}
+
+TEST_CASE_METHOD(Editor, "a kernel that is not checked is in the summary, and fails --warnings-as-errors") {
+  write("a.hip", "#include <absent.h>\n__global__ void k(int* p) { *p = lib_value; }");
+  const Outcome outcome = gpuls({"--check", "--warnings-as-errors"});
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.err, Catch::Contains("Kernels in 1 file were not checked"));
+  write("a.hip", "#include <absent.h>\n__global__ void k(int* p) { *p = 1; }\nint n = lib_value;");
+  CHECK(gpuls({"--check", "--warnings-as-errors"}).status == 0);
+}
+
 TEST_CASE_METHOD(Editor, "a worker that is killed in a request costs that request alone") {
   initialize(Json::object(), {{"compile", false}});
   open("kernels.cuf", kernelModule);

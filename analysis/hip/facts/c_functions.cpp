@@ -4,6 +4,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/TypeLoc.h>
+#include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace gpuls::hip {
@@ -94,7 +95,11 @@ private:
     for (QualType inner = type; !inner.isNull();) {
       type = inner;
       if (const auto* alias = type->getAs<TypedefType>()) {
-        if (alias->getDecl()->isInvalidDecl())
+        // Each MPI has its own type for a handle, so ours says nothing.
+        if (alias->getDecl()->isInvalidDecl() ||
+            places_.sources()
+                .getFilename(places_.sources().getFileLoc(alias->getDecl()->getLocation()))
+                .starts_with(FileStore::builtinFolder))
           return {.spelling = described.spelling};
         isChosenByMacros |= hangsOnMacros(*alias->getDecl());
         inner = alias->desugar();

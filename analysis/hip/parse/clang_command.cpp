@@ -23,9 +23,9 @@ void addAmdPlatform(Arguments& arguments, const backend::HipRequest& request, co
 }
 
 void addNvidiaPlatform(Arguments& arguments, const backend::HipRequest& request) {
-  add(arguments, {"-x", "cuda", "--cuda-path=" + request.cudaRoot, "-Wno-unknown-cuda-version",
-                  "-D__HIP_PLATFORM_NVIDIA__=1", "-isystem", request.cudaRoot + "/include/cccl", "-idirafter",
-                  supportFolder.str(), "-include", (supportFolder + "nvidia_prelude.inc").str()});
+  add(arguments,
+      {"-x", "cuda", "--cuda-path=" + request.cudaRoot, "-Wno-unknown-cuda-version", "-D__HIP_PLATFORM_NVIDIA__=1",
+       "-isystem", request.cudaRoot + "/include/cccl", "-include", (supportFolder + "nvidia_prelude.inc").str()});
 }
 
 /// Where no standard is named the code may be written for C++17, so what C++20 newly objects to is let through.
@@ -62,6 +62,8 @@ std::vector<std::string> clangCommand(const backend::HipRequest& request, Pass p
   // Named early, /usr/include would hide the C library from the C++ one.
   if (request.rocmRoot != "/usr")
     add(arguments, {"-isystem", request.rocmRoot + "/include"});
+  // Searched last, so that a header that is installed comes before ours.
+  add(arguments, {"-idirafter", supportFolder.str()});
   add(arguments,
       {"--offload-arch=" + pass.target->name.str(), pass.device ? "--offload-device-only" : "--offload-host-only",
        "-nogpulib", "-S", "-gline-tables-only", "-fuse-cuid=none", "-fpch-instantiate-templates", "-ferror-limit=0",

@@ -6,10 +6,13 @@
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/MacroInfo.h>
 #include <clang/Lex/PPCallbacks.h>
 #include <clang/Lex/Token.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 
 namespace gpuls::hip {
 namespace {
@@ -37,15 +40,44 @@ ClangMessage::Kind kindOf(unsigned id) {
   case clang::diag::warn_unknown_attribute_ignored_suggestion: return ClangMessage::Kind::UnknownAttribute;
   case clang::diag::err_pp_file_not_found_angled_include_not_fatal:
   case clang::diag::err_pp_file_not_found: return ClangMessage::Kind::MissingHeader;
-  default: return ClangMessage::Kind::Other;
+  case clang::diag::err_typecheck_zero_array_size: return ClangMessage::Kind::ZeroLengthArray;
+  default:
+    return id >= clang::diag::DIAG_START_PARSE && id < clang::diag::DIAG_START_AST ? ClangMessage::Kind::Syntax
+                                                                                   : ClangMessage::Kind::Other;
   }
+}
+
+/// Clang has dozens of messages for a name that it does not know, and for what an overload, a specialisation or a
+/// definition would settle. Their wording tells them apart, and their numbers do not.
+bool asksForDeclaration(llvm::StringRef wording) {
+  static const llvm::Regex lack(
+      "undeclared|unknown|no (member|template|type|class|struct|variable template) |no matching|no viable|"
+      "invalid operands|invalid argument type|incomplete|undefined|static assertion|overload|type specifier|"
+      "expected (a )?(namespace|class|type)|not a (class|namespace)|non-template|does not (name|match|refer|provide)|"
+      "not defined|neither visible|deduc|^%0$");
+  return lack.match(wording);
+}
+
+/// An unknown macro, as in `float* LIB_RESTRICT p`, can cause any error on its line.
+bool mayHoldUnknownMacro(llvm::StringRef text, uint32_t offset, const clang::Preprocessor& preprocessor) {
+  static const llvm::Regex macroLike("[^[:alnum:]_]((__[a-z]|_*[A-Z][A-Z0-9_]+[A-Za-z0-9])[[:alnum:]_]*)");
+  llvm::StringRef line = text.slice(text.rfind('\n', offset) + 1, text.find('\n', offset));
+  const std::string padded = " " + line.split("//").first.str();
+  line = padded;
+  for (llvm::SmallVector<llvm::StringRef> found; macroLike.match(line, &found);
+       line = line.substr(found[0].end() - line.begin()))
+    if (!preprocessor.getIdentifierInfo(found[1])->hasMacroDefinition())
+      return true;
+  return false;
 }
 
 class MessageRecorder : public clang::DiagnosticConsumer {
 public:
-  MessageRecorder(std::vector<ClangMessage>& messages, FileStore& files) : messages_(messages), files_(files) {}
+  MessageRecorder(std::vector<ClangMessage>& messages, FileStore& files, const clang::CompilerInstance* compiler)
+      : messages_(messages), files_(files), compiler_(compiler) {}
 
-  void BeginSourceFile(const clang::LangOptions& language, const clang::Preprocessor* /*unused*/) override {
+  void BeginSourceFile(const clang::LangOptions& language, const clang::Preprocessor* preprocessor) override {
+    preprocessor_ = preprocessor;
     language_ = &language;
   }
   void EndSourceFile() override { language_ = nullptr; }
@@ -90,6 +122,8 @@ private:
     message.diagnostic = Diagnostic(clangRule, {}, text);
     if (level == Level::Warning)
       message.diagnostic.severity = Severity::Warning;
+    message.mayLackDeclaration = asksForDeclaration(info.getDiags()->getDiagnosticIDs()->getDescription(info.getID()));
+    addContext(message);
     if (!hasPlace(info))
       return;
     message.angled = info.getID() == clang::diag::err_pp_file_not_found &&
@@ -99,9 +133,22 @@ private:
       message.spelling =
           placesOf(info).editable(SourceRange(info.getSourceManager().getSpellingLoc(info.getLocation())));
       addFix(info, "");
+      message.mayLackDeclaration |= message.kind == ClangMessage::Kind::Syntax && preprocessor_ &&
+                                    mayHoldUnknownMacro(placesOf(info).fileText(info.getLocation()),
+                                                        message.diagnostic.location.span.begin, *preprocessor_);
     } else {
       placeAtInclude(message, info);
     }
+  }
+
+  /// The notes would not do: Clang leaves them out where they repeat those of the message before.
+  void addContext(ClangMessage& message) const {
+    if (!compiler_ || !compiler_->hasSema())
+      return;
+    for (const clang::Sema::CodeSynthesisContext& context : compiler_->getSema().CodeSynthesisContexts)
+      if (context.Kind == clang::Sema::CodeSynthesisContext::TemplateInstantiation)
+        if (const auto* function = llvm::dyn_cast_or_null<clang::FunctionDecl>(context.Entity))
+          message.instantiations.push_back(function);
   }
 
   void placeAt(ClangMessage& message, const clang::Diagnostic& info) const {
@@ -123,6 +170,18 @@ private:
 
   void addNote(const clang::Diagnostic& info, const std::string& text) {
     ClangMessage& message = messages_.back();
+    if (compiler_ && !message.caller && info.getID() == clang::diag::note_called_by &&
+        info.getArgKind(0) == clang::DiagnosticsEngine::ak_nameddecl)
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang keeps a message's arguments as integers.
+      message.caller = reinterpret_cast<const clang::NamedDecl*>(info.getRawArg(0))->getAsFunction();
+    // No library overloads a function of the user's.
+    if (info.getID() == clang::diag::note_ovl_candidate_bad_target ||
+        info.getID() == clang::diag::note_ovl_candidate_arity ||
+        info.getID() == clang::diag::note_ovl_candidate_arity_one ||
+        info.getID() == clang::diag::note_ovl_candidate_bad_conv)
+      if (message.diagnostic.related.empty() && placesOf(info).isUsers(info.getLocation()) &&
+          llvm::StringRef(message.diagnostic.message).starts_with("no matching function"))
+        message.mayLackDeclaration = false;
     if (message.fromIncluding && placesOf(info).isUsers(info.getLocation())) {
       message.fromIncluding = false;
       placeAt(message, info);
@@ -159,6 +218,8 @@ private:
 
   std::vector<ClangMessage>& messages_;
   FileStore& files_;
+  const clang::CompilerInstance* compiler_;
+  const clang::Preprocessor* preprocessor_ = nullptr;
   const clang::LangOptions* language_ = nullptr;
   bool takesNotes_ = false;
   unsigned runawayConstants_ = 0;
@@ -166,7 +227,7 @@ private:
 
 class ConditionalRecorder : public clang::PPCallbacks {
 public:
-  ConditionalRecorder(std::vector<ConditionalChain>& chains, const Places& places) : chains_(chains), places_(places) {}
+  ConditionalRecorder(ParseLog& log, const Places& places) : log_(log), places_(places) {}
 
   void If(SourceLocation at, SourceRange /*condition*/, ConditionValueKind value) override {
     open(at, value == CVK_True);
@@ -189,15 +250,20 @@ public:
     ConditionalChain* chain = endBranch(head, at);
     if (!chain)
       return;
+    if (pastMissingHeader_.contains(head))
+      log_.conditionalsPastMissingHeader.push_back(*chain);
     if (llvm::any_of(chain->branches, [](const auto& branch) { return testsLegacyMacro(branch.directiveText); }))
-      chains_.push_back(std::move(*chain));
+      log_.conditionals.push_back(std::move(*chain));
     open_.erase(head);
   }
 
 private:
   void open(SourceLocation at, bool taken) {
-    if (places_.isUsers(at))
-      addBranch(open_[at], at, taken);
+    if (!places_.isUsers(at))
+      return;
+    addBranch(open_[at], at, taken);
+    if (log_.lacksHeader())
+      pastMissingHeader_.insert(at);
   }
 
   void addBranch(ConditionalChain& chain, SourceLocation at, bool taken) const {
@@ -222,9 +288,10 @@ private:
     return &found->second;
   }
 
-  std::vector<ConditionalChain>& chains_;
+  ParseLog& log_;
   Places places_;
   llvm::DenseMap<SourceLocation, ConditionalChain> open_;
+  llvm::DenseSet<SourceLocation> pastMissingHeader_;
 };
 
 class NameRecorder : public clang::PPCallbacks {
@@ -275,12 +342,13 @@ private:
 
 } // namespace
 
-std::unique_ptr<clang::DiagnosticConsumer> recordMessages(std::vector<ClangMessage>& messages, FileStore& files) {
-  return std::make_unique<MessageRecorder>(messages, files);
+std::unique_ptr<clang::DiagnosticConsumer> recordMessages(std::vector<ClangMessage>& messages, FileStore& files,
+                                                          const clang::CompilerInstance* compiler) {
+  return std::make_unique<MessageRecorder>(messages, files, compiler);
 }
 
 std::unique_ptr<clang::PPCallbacks> recordDirectives(ParseLog& log, const Places& places) {
-  return std::make_unique<clang::PPChainedCallbacks>(std::make_unique<ConditionalRecorder>(log.conditionals, places),
+  return std::make_unique<clang::PPChainedCallbacks>(std::make_unique<ConditionalRecorder>(log, places),
                                                      std::make_unique<NameRecorder>(log, places));
 }
 

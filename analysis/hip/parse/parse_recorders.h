@@ -3,6 +3,7 @@
 #include "analysis/hip/parse/tree.h"
 
 namespace clang {
+class CompilerInstance;
 class DiagnosticConsumer;
 class PPCallbacks;
 } // namespace clang
@@ -11,14 +12,16 @@ namespace gpuls::hip {
 
 constexpr Rule clangRule{"clang", Severity::Error};
 
-/// Appends Clang's errors and warnings, with their notes and fix-its, to `messages`.
-std::unique_ptr<clang::DiagnosticConsumer> recordMessages(std::vector<ClangMessage>& messages, FileStore& files);
+/// Appends Clang's errors and warnings, with their notes and fix-its, to `messages`. With the compiler whose tree is
+/// kept, they also tell which instantiation they are about.
+std::unique_ptr<clang::DiagnosticConsumer> recordMessages(std::vector<ClangMessage>& messages, FileStore& files,
+                                                          const clang::CompilerInstance* compiler = nullptr);
 
 inline bool testsLegacyMacro(llvm::StringRef directive) {
   return directive.contains("__CUDA_ARCH__") || directive.contains("__HIP_PLATFORM_HCC__");
 }
 
-/// Logs the includes, the macros, and the chains that test a legacy macro.
+/// Logs the includes, the macros, and the chains that `ParseLog` keeps.
 std::unique_ptr<clang::PPCallbacks> recordDirectives(ParseLog& log, const Places& places);
 
 } // namespace gpuls::hip

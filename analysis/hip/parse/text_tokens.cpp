@@ -39,4 +39,14 @@ llvm::StringSet<> tokensOf(const std::string& code, const Tree& tree) {
   return tokens;
 }
 
+std::vector<WrittenName> namesWrittenIn(const std::string& code, const Tree& tree) {
+  Lexer lexer(SourceLocation(), tree.compiler().getLangOpts(), code.data(), code.data(), code.data() + code.size());
+  std::vector<WrittenName> names;
+  Token token;
+  for (lexer.LexFromRawLexer(token); token.isNot(tok::eof); lexer.LexFromRawLexer(token))
+    if (token.is(tok::raw_identifier))
+      names.push_back({token.getRawIdentifier(), static_cast<uint32_t>(token.getRawIdentifier().data() - code.data())});
+  return names;
+}
+
 } // namespace gpuls::hip

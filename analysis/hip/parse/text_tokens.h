@@ -10,4 +10,11 @@ namespace gpuls::hip {
 /// and directives are left out.
 llvm::StringSet<> tokensOf(const std::string& code, const Tree& tree);
 
+struct WrittenName {
+  llvm::StringRef name;
+  uint32_t offset;
+};
+/// Each identifier as it stands, in order. The names point into `code`.
+std::vector<WrittenName> namesWrittenIn(const std::string& code, const Tree& tree);
+
 } // namespace gpuls::hip

@@ -11,6 +11,7 @@ class ASTContext;
 class CompilerInstance;
 class Decl;
 class FrontendAction;
+class FunctionDecl;
 } // namespace clang
 
 namespace gpuls::hip {
@@ -25,7 +26,7 @@ struct Pass {
 
 /// A diagnostic of Clang's, kept beyond the parse that gave it.
 struct ClangMessage {
-  enum class Kind : uint8_t { Other, Undeclared, UnknownAttribute, MissingHeader };
+  enum class Kind : uint8_t { Other, Syntax, Undeclared, UnknownAttribute, MissingHeader, ZeroLengthArray };
 
   Kind kind = Kind::Other;
   /// The name or header that it is about.
@@ -43,6 +44,14 @@ struct ClangMessage {
   bool fatal = false;
   /// For a missing header: it is named in angle brackets.
   bool angled = false;
+  /// A declaration or a macro that Clang has not seen could take the error away.
+  bool mayLackDeclaration = false;
+  /// The functions that were being instantiated. Empty for a message of the preamble, whose tree is gone.
+  std::vector<const clang::FunctionDecl*> instantiations;
+  /// For an error that Clang holds back until device code calls the function: that caller.
+  const clang::FunctionDecl* caller = nullptr;
+
+  bool isError() const { return diagnostic.severity == Severity::Error; }
 };
 
 /// An `#if` with its `#elif`s and `#else`, in a user's file and in no skipped branch.
@@ -71,12 +80,18 @@ struct MacroMention {
 /// What is learnt while text is read, of a preamble or of the rest of a file.
 struct ParseLog {
   std::vector<ClangMessage> messages;
+  /// Those that test a legacy macro.
   std::vector<ConditionalChain> conditionals;
+  /// Those that begin after a header was not found.
+  std::vector<ConditionalChain> conditionalsPastMissingHeader;
   std::set<MacroMention> macros;
   /// The file name in each `#include` outside the system's headers.
   std::set<std::string> includedNames;
 
   bool stopped() const { return llvm::any_of(messages, std::mem_fn(&ClangMessage::fatal)); }
+  bool lacksHeader() const {
+    return llvm::any_of(messages, [](const auto& each) { return each.kind == ClangMessage::Kind::MissingHeader; });
+  }
 };
 
 /// A file as one pass has read it.

@@ -7,6 +7,7 @@
 #include "analysis/hip/parse/support_files.h"
 
 #include <clang/AST/ASTMutationListener.h>
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
@@ -64,12 +65,18 @@ std::shared_ptr<clang::CompilerInvocation> invocationFor(llvm::ArrayRef<std::str
   return invocation;
 }
 
+/// After a fatal error Clang gives no messages and instantiates no templates.
+void goOnPastMissingHeaders(clang::CompilerInstance& compiler) {
+  compiler.getDiagnostics().setSeverity(clang::diag::err_pp_file_not_found, clang::diag::Severity::Error, {});
+}
+
 class PreambleRecorder : public clang::PreambleCallbacks {
 public:
   PreambleRecorder(ParseLog& log, FileStore& files) : log_(log), files_(files) {}
 
   void BeforeExecute(clang::CompilerInstance& compiler) override {
     enforceLimits(compiler);
+    goOnPastMissingHeaders(compiler);
     places_.emplace(compiler.getSourceManager(), compiler.getLangOpts(), files_);
   }
   std::unique_ptr<clang::PPCallbacks> createPPCallbacks() override { return recordDirectives(log_, *places_); }
@@ -266,7 +273,7 @@ std::unique_ptr<Tree> View::parse(Input& input) {
   tree->compiler_ = std::make_unique<clang::CompilerInstance>(input.invocation);
   clang::CompilerInstance& compiler = *tree->compiler_;
   compiler.createVirtualFileSystem(input.fileSystem);
-  compiler.createDiagnostics(recordMessages(tree->log.messages, files_).release());
+  compiler.createDiagnostics(recordMessages(tree->log.messages, files_, &compiler).release());
   compiler.getDiagnostics().setSuppressAllDiagnostics(tree->log.stopped());
   auto action = std::make_unique<RecordingAction>(*tree);
   if (!compiler.createTarget() || !action->BeginSourceFile(compiler, compiler.getFrontendOpts().Inputs[0]))
@@ -274,6 +281,7 @@ std::unique_ptr<Tree> View::parse(Input& input) {
                              (tree->log.messages.empty() ? "" : ": " + tree->log.messages.back().diagnostic.message));
   tree->action_ = std::move(action);
   enforceLimits(compiler);
+  goOnPastMissingHeaders(compiler);
   if (input.completion) {
     compiler.setCodeCompletionConsumer(input.completion.release());
     compiler.createSema(clang::TU_Complete, &compiler.getCodeCompletionConsumer());

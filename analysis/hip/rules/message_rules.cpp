@@ -1,7 +1,10 @@
+#include "analysis/hip/parse/library_headers.h"
 #include "analysis/hip/parse/support_files.h"
+#include "analysis/hip/rules/branch_text.h"
 #include "analysis/hip/rules/cuda_names.h"
 #include "analysis/hip/rules/rules.h"
 
+#include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Regex.h>
 
@@ -14,6 +17,7 @@ constexpr Rule pinnedShadowRemoved{"hip-pinned-shadow-removed", Severity::Error}
 constexpr Rule cudaApiName{"cuda-api-name", Severity::Error};
 constexpr Rule laterHipName{"later-hip-name", Severity::Note};
 constexpr Rule libraryHeaderUnavailable{"library-header-unavailable", Severity::Note};
+constexpr Rule zeroLengthArray{"zero-length-array", Severity::Note};
 
 using Kind = ClangMessage::Kind;
 
@@ -29,16 +33,6 @@ bool isLaterName(llvm::StringRef name) {
   return !name.empty() && names.contains(name);
 }
 
-/// A header that a cluster has and a laptop may well lack.
-bool isLibraryHeader(llvm::StringRef header) {
-  static const llvm::Regex library(
-      "^(hip/(hip_(bf16|fp[468]|math_constants|gl_interop|ext_ocp)\\.h$|amd_detail/)|"
-      "(hip|roc)(blas|blaslt|blasLt|cub|fft|fftXt|prim|rand|rand_kernel|solver|sparse|sparselt|tensor|wmma|tracer|tx|"
-      "alution|m_smi|m-core|profiler-sdk)[/._-]|thrust/|rccl[/.]|miopen/|hsa/"
-      "|(mpi|omp|hdf5|netcdf|fftw3)\\.h$|Kokkos_)");
-  return library.match(header);
-}
-
 bool isPinnedShadow(const ClangMessage& message) {
   const llvm::StringRef name = llvm::StringRef(message.subject).rsplit("::").second;
   return (message.kind == Kind::UnknownAttribute || message.kind == Kind::Undeclared) &&
@@ -52,12 +46,17 @@ public:
   void run() {
     std::vector<const ClangMessage*> others;
     for (const ClangMessage& message : tree_.log.messages)
-      if (!reportUnderRule(message))
+      if (!context_.unknowns.excuses(message) && !reportUnderRule(message))
         others.push_back(&message);
+    std::erase_if(others, [&](const ClangMessage* message) { return isExplained(*message); });
     for (const ClangMessage* message : others)
-      if (!isExplained(*message))
-        context_.findings.push_back(message->diagnostic);
+      context_.findings.push_back(message->diagnostic);
     offerRenamingAll();
+    // Where Clang has lost its way, a name may be declared after all, or be no name of the runtime's.
+    if (llvm::any_of(others, [](const ClangMessage* each) { return each->kind == Kind::Syntax && each->isError(); }))
+      for (Diagnostic& finding : context_.findings)
+        for (Fix& fix : finding.fixes)
+          fix.safety = Safety::Unsafe;
     reportLaterFunctions();
   }
 
@@ -67,6 +66,9 @@ private:
       reportPinnedShadow(message);
     else if (isAboutLaterHip(message, tree_))
       reportLaterName(message.subject, message.diagnostic.location);
+    else if (isAcceptedZeroLength(message, context_.request))
+      context_.report(zeroLengthArray, message.diagnostic.location,
+                      "this array has length zero, which ROCm refuses in device code from release 6.4 on");
     else if (!reportCudaName(message) && !reportHeader(message))
       return false;
     replacedLines_.emplace(message.diagnostic.location.file, message.line);
@@ -103,14 +105,18 @@ private:
     finding.message += formatv(isTexture ? "; '{0}' belongs to host and device without it"
                                          : ", which leaves '{0}' a plain host variable",
                                variable->getName());
-    const std::optional<Span> attribute =
-        wholeAttribute(program_.places.fileText(variable->getLocation()), finding.location.span);
+    const llvm::StringRef text = program_.places.fileText(variable->getLocation());
+    const llvm::StringRef written = text.slice(finding.location.span.begin, finding.location.span.end);
+    const std::optional<Span> attribute = wholeAttribute(text, finding.location.span);
     if (!attribute)
       return;
     std::vector<TextEdit> edits = {{{finding.location.file, *attribute}, ""}};
     const Location start = startOf(program_.places.of(variable->getBeginLoc()));
     if (isTexture) {
-      finding.fix(Safety::Safe, "Remove the attribute", edits);
+      // A macro may stand for more, and a branch may be for a compiler that needs the attribute.
+      const bool isCertain = written.contains("pinned_shadow") && contains(finding.location, message.spelling) &&
+                             !isWrittenUnderCondition(text, "pinned_shadow");
+      finding.fix(isCertain ? Safety::Safe : Safety::Unsafe, "Remove the attribute", edits);
       return;
     }
     if (attribute->touches(start.span.begin))
@@ -145,18 +151,54 @@ private:
 
   bool reportCudaName(const ClangMessage& message) {
     const std::string twin = message.kind == Kind::Undeclared ? hipTwinOf(message.subject) : "";
-    if (twin.empty() || !(tree_.isDeclared(twin) || isLaterName(twin)))
+    const llvm::StringRef wording = message.diagnostic.message;
+    const bool isMember = wording.starts_with("no member") && !wording.contains("global namespace");
+    if (twin.empty() || isMember || !(tree_.isDeclared(twin) || isLaterName(twin)))
       return false;
     Diagnostic& finding = context_.report(cudaApiName, message.diagnostic.location,
                                           formatv("'{0}' is CUDA's name; in HIP it is '{1}'", message.subject, twin));
     if (message.spelling.span.size() == message.subject.size())
-      addRenaming(finding, {message.spelling, twin});
+      addRenaming(finding, message.subject, {message.spelling, twin});
     return true;
   }
 
-  void addRenaming(Diagnostic& finding, const TextEdit& edit) {
-    finding.fix(Safety::Safe, formatv("Change to '{0}'", edit.text), {edit});
+  /// Empty for a file that Clang has not read.
+  llvm::StringRef textOf(FileId file) {
+    const SourceManager& sources = program_.places.sources();
+    const auto [known, added] = texts_.try_emplace(file);
+    if (!added)
+      return known->second;
+    for (const auto& entry : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+      if (const SourceLocation start = sources.getLocForStartOfFile(sources.translateFile(entry.first));
+          program_.places.isUsers(start) && program_.places.of(start).file == file)
+        known->second = program_.places.fileText(start);
+    return known->second;
+  }
+
+  /// Only in a file that is HIP and nothing else. One that CUDA builds too, or that a build translates, needs its
+  /// names.
+  bool isCertainRenaming(llvm::StringRef name, FileId file) {
+    const llvm::StringRef text = textOf(file);
+    const bool isHipSource =
+        llvm::StringRef(context_.request.path).ends_with(".hip") &&
+        text.data() == program_.places.sources().getBufferData(program_.places.sources().getMainFileID()).data();
+    return (isHipSource || text.contains("hip/hip_runtime")) && !text.contains("##") && name != "cuda.h" &&
+           !testsPlatform(text) && !isWrittenUnderCondition(text, name);
+  }
+
+  void addRenaming(Diagnostic& finding, llvm::StringRef name, const TextEdit& edit) {
+    if (const PlatformChoice choice = platformChoiceAt(textOf(edit.location.file), edit.location.span.begin);
+        choice.isOtherPlatform) {
+      finding.severity = Severity::Note;
+      finding.message = formatv("this branch is for CUDA; define {0} to have the one for HIP checked",
+                                choice.macro.empty() ? "the macro that your HIP build sets" : choice.macro);
+      finding.missingDefine = choice.macro;
+      return;
+    }
+    const Safety safety = isCertainRenaming(name, edit.location.file) ? Safety::Safe : Safety::Unsafe;
+    finding.fix(safety, formatv("Change to '{0}'", edit.text), {edit});
     renamings_.emplace(edit.location, edit);
+    safetyOfAll_ = std::max(safetyOfAll_, safety);
   }
 
   void offerRenamingAll() {
@@ -164,8 +206,8 @@ private:
       return;
     const auto edits = llvm::make_second_range(renamings_);
     for (Diagnostic& finding : context_.findings)
-      if (finding.code == cudaApiName.code)
-        finding.fix(Safety::Safe, "Change all CUDA names to HIP's", {edits.begin(), edits.end()});
+      if (finding.code == cudaApiName.code && finding.severity == Severity::Error)
+        finding.fix(safetyOfAll_, "Change all CUDA names to HIP's", {edits.begin(), edits.end()});
   }
 
   bool reportHeader(const ClangMessage& message) {
@@ -180,17 +222,18 @@ private:
     if (const llvm::StringRef twin = hipHeaderFor(message.subject); !twin.empty() && !message.fromIncluding) {
       addRenaming(context_.report(cudaApiName, place,
                                   formatv("'{0}' is CUDA's header; in HIP it is '{1}'", message.subject, twin)),
-                  {place, "<" + twin.str() + ">"});
+                  message.subject, {place, "<" + twin.str() + ">"});
       return true;
     }
     // A name in angle brackets is some library's, unless it looks like a slip for one of HIP's or C++'s.
     const llvm::StringRef name = message.subject;
     if (!isLibraryHeader(name) && (!message.angled || name.starts_with("hip/") || !name.contains('.')))
       return false;
-    context_.report(libraryHeaderUnavailable, place,
-                    formatv("'{0}' is not installed here, so the rest of the file is not checked; install it, or name "
-                            "its folder with -I or 'includeDirs'",
-                            message.subject));
+    context_.report(
+        libraryHeaderUnavailable, place,
+        formatv("'{0}' is not installed here, so the code that needs it is not checked; install it, or name "
+                "its folder with -I or 'includeDirs'",
+                message.subject));
     return true;
   }
 
@@ -214,6 +257,8 @@ private:
   const Tree& tree_;
   std::set<std::pair<FileId, unsigned>> replacedLines_;
   std::map<Location, TextEdit> renamings_;
+  Safety safetyOfAll_ = Safety::Safe;
+  std::map<FileId, llvm::StringRef> texts_;
   llvm::StringSet<> laterNames_;
 };
 
@@ -232,6 +277,11 @@ bool isAboutLaterHip(const ClangMessage& message, const Tree& tree) {
       "' in (namespace )?'(const )?(hip[A-Z]|cooperative_groups|cg::|thread_block|coalesced_group)");
   return isLaterName(message.subject) ||
          (isLaterName("." + message.subject) && inHipsScope.match(message.diagnostic.message));
+}
+
+bool isAcceptedZeroLength(const ClangMessage& message, const backend::HipRequest& request) {
+  return message.kind == Kind::ZeroLengthArray && llvm::StringRef(message.diagnostic.message).contains("HIP") &&
+         llvm::StringRef(request.hipVersion).compare_numeric("6.4") < 0;
 }
 
 void reportClangMessages(RuleContext& context) { MessageReporter(context).run(); }

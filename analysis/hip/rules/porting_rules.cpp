@@ -157,7 +157,8 @@ void checkPlatformMacros(RuleContext& context) {
           removedPlatformMacro, name,
           formatv("HIP no longer defines {0} from release 6.0 on, so {1} takes an AMD GPU for another one", removed,
                   stillDefined ? "there this test" : "this test"));
-      finding.fix(Safety::Safe, "Test '__HIP_PLATFORM_AMD__'", {{name, "__HIP_PLATFORM_AMD__"}});
+      // It changes which code is compiled, and a build may define the old macro alone.
+      finding.fix(Safety::Unsafe, "Test '__HIP_PLATFORM_AMD__'", {{name, "__HIP_PLATFORM_AMD__"}});
       if (stillDefined)
         finding.severity = Severity::Note;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/backend/hip_messages.h"
-#include "analysis/hip/facts/program.h"
+#include "analysis/hip/facts/unknowns.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -13,6 +13,7 @@ using llvm::formatv;
 struct RuleContext {
   Program& program;
   const backend::HipRequest& request;
+  Unknowns& unknowns;
   std::vector<Diagnostic> findings;
   /// Code whose fault a rule has put better than Clang does.
   std::vector<Location> explained;
@@ -47,5 +48,7 @@ bool holdsPtx(const GCCAsmStmt& statement);
 llvm::StringRef laterHipFunction(const Stmt& node);
 /// Whether the message is only that the installed HIP lacks a name.
 bool isAboutLaterHip(const ClangMessage& message, const Tree& tree);
+/// Whether it refuses a zero-length array that the compiler of the installed HIP accepts.
+bool isAcceptedZeroLength(const ClangMessage& message, const backend::HipRequest& request);
 
 } // namespace gpuls::hip

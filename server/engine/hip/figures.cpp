@@ -5,6 +5,7 @@
 #include "server/engine/hip/neighbours.h"
 
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/ThreadPool.h>
 
 namespace gpuls {
@@ -17,6 +18,18 @@ using gpu::KernelStatus;
 using llvm::formatv;
 
 constexpr Rule undefinedDeviceSymbol{"undefined-device-symbol", Severity::Error};
+constexpr Rule hipKernelRefused{"hip-kernel-refused", Severity::Error};
+
+/// What the kernel's author has to change, if LLVM's reason is one that any build for the target would meet.
+std::string faultBehind(llvm::StringRef reason) {
+  static const llvm::Regex frame("stack frame size \\(([0-9]+)\\) exceeds limit \\(([0-9]+)\\)");
+  static const llvm::Regex assembly("constraint|inline asm");
+  if (!reason.consume_front("LLVM: "))
+    return {};
+  if (llvm::SmallVector<llvm::StringRef> sizes; frame.match(reason, &sizes))
+    return formatv("it needs {0} bytes of local memory for each thread, and the limit is {1}", sizes[1], sizes[2]);
+  return assembly.match(reason) ? "an 'asm' statement is wrong: " + reason.split(" at line ").first.str() : "";
+}
 
 /// The last of `-fname` and `-fno-name`, or of `-mname` and `-mno-name`, decides.
 bool isOn(const FileSettings& settings, const std::string& on) {
@@ -84,6 +97,10 @@ public:
       if (!llvm::is_contained(findings_.missingTools, compiled->reason))
         findings_.missingTools.push_back(compiled->reason);
       break;
+    case Outcome::Skipped:
+      if (compiled && !target->isNvidia())
+        explainRefusal(report);
+      break;
     default: break;
     }
     return report;
@@ -112,6 +129,18 @@ private:
     for (gpu::Assembly::Origin& origin : assembly.origins)
       origin.sourceLine = kernel.sourceLines[origin.sourceLine];
     return std::make_shared<const gpu::Assembly>(std::move(assembly));
+  }
+
+  void explainRefusal(gpu::KernelReport& report) {
+    std::string fault = faultBehind(report.reason);
+    if (fault.empty())
+      return;
+    Diagnostic finding(hipKernelRefused, report.location,
+                       formatv("kernel '{0}' does not compile for {1}: {2}", report.name, report.target, fault));
+    finding.targets = {report.target};
+    add(finding);
+    report.status = KernelStatus::Failed;
+    report.reason = std::move(fault);
   }
 
   /// A symbol that only a library's header uses is the toolchain's lack, and leaves the kernel `skipped`.

@@ -25,7 +25,8 @@ constexpr std::chrono::seconds timeLimit{180};
 std::set<Location> clangErrorsOf(const backend::HipReading& reading) {
   std::set<Location> errors;
   for (const Diagnostic& finding : reading.diagnostics)
-    if (finding.code == "clang" && finding.severity == Severity::Error)
+    if (finding.code == backend::devicePassError.code ||
+        (finding.code == "clang" && finding.severity == Severity::Error))
       errors.insert(finding.location);
   return errors;
 }
@@ -50,9 +51,16 @@ public:
     const auto text = files_.read(file);
     if (!text)
       return findings;
-    backend::HipReading reading = readFindingHeaders(*text, settings, compile, cancellation, findings);
+    std::optional<backend::HipReading> found = readFindingHeaders(*text, settings, compile, cancellation, findings);
     if (cancellation.cancelled())
       return findings;
+    setUnread(file, !found);
+    backend::HipReading reading = std::move(found).value_or(backend::HipReading());
+    // Beside clangd, which reads the host's side, they keep their own code and so are still shown.
+    if (!llvm::is_contained(settings.ignoredRules, "clang"))
+      for (Diagnostic& diagnostic : reading.diagnostics)
+        if (diagnostic.code == backend::devicePassError.code)
+          diagnostic.code = "clang";
     const FileId source = requests.includerOf(file, settings).source;
     if (source != file)
       reading.includedNames.insert(llvm::sys::path::filename(files_.pathOf(source)).str());
@@ -112,6 +120,11 @@ public:
     workers_.release({.method = "hip/forget", .payload = files_.pathOf(file), .affinity = static_cast<uint64_t>(file)});
   }
 
+  bool isUnread(FileId file) {
+    const std::scoped_lock lock(mutex_);
+    return unread_.contains(file);
+  }
+
   HipReadings readings;
   HipRequestMaker requests;
 
@@ -125,9 +138,17 @@ private:
            !(failures_.contains(file) && failures_[file].setsAside(**text));
   }
 
-  /// Empty if there is no reading.
-  backend::HipReading readFindingHeaders(const SourceFilePtr& text, const FileSettings& settings, bool compile,
-                                         const Cancellation& cancellation, GpuFindings& findings) {
+  void setUnread(FileId file, bool unread) {
+    const std::scoped_lock lock(mutex_);
+    if (unread)
+      unread_.insert(file);
+    else
+      unread_.erase(file);
+  }
+
+  std::optional<backend::HipReading> readFindingHeaders(const SourceFilePtr& text, const FileSettings& settings,
+                                                        bool compile, const Cancellation& cancellation,
+                                                        GpuFindings& findings) {
     if (std::string missing = compiler().tools().missingForReadingHip(); !missing.empty()) {
       findings.missingTools.push_back(std::move(missing));
       return {};
@@ -135,19 +156,21 @@ private:
     backend::HipRequest request = requestFor(text->id(), settings);
     request.emitCode = compile;
     std::optional<backend::HipReading> reading = read(text, request, cancellation, findings);
-    while (reading && !settings.hasCompileCommand &&
-           requests.learnIncludeFolder(reading->missingHeader, settings, request))
+    const auto learnsFolder = [&](const std::string& header) {
+      return requests.learnIncludeFolder(header, settings, request);
+    };
+    while (reading && !settings.hasCompileCommand && llvm::count_if(reading->missingHeaders, learnsFolder) > 0)
       reading = read(text, request, cancellation, findings);
-    if (reading && reading->missingHeader.empty() &&
-        findBetterDialect(clangErrorsOf(*reading), request, settings, cancellation))
+    if (reading && findBetterDialect(*reading, request, settings, cancellation))
       reading = read(text, request, cancellation, findings);
-    return reading ? std::move(*reading) : backend::HipReading();
+    return reading;
   }
 
   /// Changes the request to a dialect that takes errors away and adds none. Each try is a whole reading, so a file has
   /// them only once, not at each slip in typing.
-  bool findBetterDialect(std::set<Location> errors, backend::HipRequest& request, const FileSettings& settings,
+  bool findBetterDialect(const backend::HipReading& first, backend::HipRequest& request, const FileSettings& settings,
                          const Cancellation& cancellation) {
+    std::set<Location> errors = clangErrorsOf(first);
     const backend::HipDialect before = request.dialect;
     for (const backend::HipDialect dialect : requests.otherDialects(request, settings)) {
       if (errors.empty())
@@ -159,7 +182,8 @@ private:
         return false;
       const backend::HipReading reading = backend::decodeHipReading(reply.payload, files_);
       const std::set<Location> left = clangErrorsOf(reading);
-      if (reading.missingHeader.empty() && left.size() < errors.size() && std::ranges::includes(errors, left))
+      if (reading.missingHeaders == first.missingHeaders && left.size() < errors.size() &&
+          std::ranges::includes(errors, left))
         std::tie(request.dialect, errors) = std::tie(dialect, left);
     }
     requests.chooseDialect(request);
@@ -243,6 +267,7 @@ private:
   backend::WorkerPool workers_;
   std::mutex mutex_;
   std::map<FileId, FailureRecord> failures_;
+  std::set<FileId> unread_;
 };
 
 HipService::HipService(FileStore& files, backend::KernelCompiler* compiler)
@@ -268,6 +293,8 @@ llvm::Expected<backend::HipEditorAnswer> HipService::answer(backend::HipEditorQu
 FileId HipService::sourceFor(FileId file, const FileSettings& settings, HipTest isHip) {
   return state_->requests.includerOf(file, settings, isHip).source;
 }
+
+bool HipService::isUnread(FileId file) { return state_->isUnread(file); }
 
 HipReadings& HipService::readings() { return state_->readings; }
 

@@ -39,6 +39,8 @@ public:
 
   /// The file itself, or for a header the source file that it is read as a part of. It waits for no worker.
   FileId sourceFor(FileId file, const FileSettings& settings, HipTest isHip);
+  /// Whether the last `check` of the file got no reading, as when Clang crashed or HIP's headers are missing.
+  bool isUnread(FileId file);
   /// `check` adds to them.
   HipReadings& readings();
 
