@@ -2,20 +2,14 @@
 
 #include "analysis/hip/emit/kernel_emitter.h"
 #include "analysis/hip/facts/launches.h"
+#include "analysis/hip/obstacles.h"
+#include "analysis/hip/parse/text_tokens.h"
 
 namespace gpuls::hip {
 namespace {
 
-using gpu::KernelStatus;
-
 /// Each round finds the errors of at least one function.
 constexpr unsigned maxGeneratorRounds = 3;
-
-/// Why there can be no code.
-struct Obstacle {
-  KernelStatus status;
-  std::string reason;
-};
 
 /// Why a kernel, or something that it calls, is not known in full. Empty if all of it is.
 std::string whyUnknown(const FunctionDecl& kernel, RuleContext& context) {
@@ -24,140 +18,6 @@ std::string whyUnknown(const FunctionDecl& kernel, RuleContext& context) {
       return reason;
   return {};
 }
-
-std::pair<const ValueDecl*, SourceRange> declarationUsedBy(const Stmt& node) {
-  if (const auto* reference = dyn_cast<DeclRefExpr>(&node); reference && !reference->isNonOdrUse())
-    return {reference->getDecl(), reference->getSourceRange()};
-  if (const auto* member = dyn_cast<MemberExpr>(&node))
-    return {member->getMemberDecl(), member->getMemberLoc()};
-  if (const auto* construct = dyn_cast<CXXConstructExpr>(&node))
-    return {construct->getConstructor(), construct->getLocation()};
-  return {};
-}
-
-bool isBroken(const Stmt& node) {
-  if (const auto* statement = dyn_cast<DeclStmt>(&node))
-    return llvm::any_of(statement->decls(), std::mem_fn(&Decl::isInvalidDecl));
-  const ValueDecl* used = declarationUsedBy(node).first;
-  return (isa<Expr>(node) && cast<Expr>(node).containsErrors()) || (used && used->isInvalidDecl());
-}
-
-/// Tells the kernels that an error touches from those that can be compiled in spite of it.
-class Obstacles {
-public:
-  explicit Obstacles(RuleContext& context) : context_(context), program_(context.program) {
-    for (const ClangMessage& message : program_.tree.log.messages)
-      add(message);
-    for (const FunctionDecl* function : program_.functions())
-      if (std::string reason = context.unknowns.whyUnknown(*function); !reason.empty())
-        inFunctions_.insert_or_assign(function, Obstacle{KernelStatus::Skipped, std::move(reason)});
-    for (const FunctionDecl* function : program_.functions())
-      if (mayRunOnDevice(*function))
-        inspect(*function);
-  }
-
-  void add(const ClangMessage& message) {
-    if (!message.isError() || isInNvidiaWrappers(message) || message.kind == ClangMessage::Kind::MissingHeader)
-      return;
-    const Obstacle obstacle = obstacleFor(message);
-    // The other instantiations of the same text are not at fault.
-    if (!message.instantiations.empty() && !message.fatal) {
-      for (const FunctionDecl* function : message.instantiations)
-        inFunctions_.try_emplace(function, obstacle);
-      return;
-    }
-    bool contained = context_.unknowns.excuses(message);
-    for (const FunctionDecl* function : functionsAround(message)) {
-      inFunctions_.try_emplace(function, obstacle);
-      contained |= !mayRunOnDevice(*function) || isKernel(*function) ||
-                   contains(context_.at(*function->getBody()), message.diagnostic.location);
-    }
-    // Clang drops what uses a broken declaration without a word, so no function is known to be whole.
-    if ((!contained || message.fatal || !message.systemHeader.empty()) && !inFile_)
-      inFile_ = {KernelStatus::Skipped, obstacle.status == KernelStatus::Skipped
-                                            ? obstacle.reason
-                                            : "the file does not compile: " + message.diagnostic.message};
-  }
-
-  const Obstacle* ofKernel(const FunctionDecl& kernel) {
-    const Obstacle* own = reachedBy(kernel);
-    return inFile_ && (!own || own->status == KernelStatus::Skipped) ? &*inFile_ : own;
-  }
-
-  /// For a function that an error has left without a body.
-  const Obstacle* ofInstantiation(const FunctionDecl& function) const {
-    const auto found = inFunctions_.find(&function);
-    return found == inFunctions_.end() ? nullptr : &found->second;
-  }
-
-  bool isSound(const FunctionDecl& function) {
-    return inFunctions_.empty() || !mayRunOnDevice(function) || !program_.functions().contains(&function) ||
-           !reachedBy(function);
-  }
-
-private:
-  /// Of several instantiations, only those that the caller in Clang's note reaches.
-  std::vector<const FunctionDecl*> functionsAround(const ClangMessage& message) {
-    std::vector<const FunctionDecl*> around;
-    for (const FunctionDecl* function : program_.definitions())
-      if (contains(program_.places.of(function->getSourceRange()), message.diagnostic.location))
-        around.push_back(function);
-    const FunctionDecl* caller = nullptr;
-    if (!message.caller || !message.caller->getBody(caller))
-      return around;
-    std::vector<const FunctionDecl*> called = around;
-    std::erase_if(called, [&](const FunctionDecl* each) { return !program_.reachedFrom(*caller).contains(each); });
-    return called.empty() ? around : called;
-  }
-
-  Obstacle obstacleFor(const ClangMessage& message) const {
-    if (context_.unknowns.excuses(message))
-      return {KernelStatus::Skipped, "it may need a missing header: " + message.diagnostic.message};
-    if (isAcceptedZeroLength(message, context_.request))
-      return {KernelStatus::Skipped, "it has an array of length zero, which this Clang cannot compile"};
-    if (isAboutLaterHip(message, program_.tree))
-      return needsLaterHip(message.subject);
-    if (program_.tree.pass.target->isNvidia())
-      return {KernelStatus::Skipped, "Clang cannot read it for NVIDIA's platform: " + message.diagnostic.message};
-    return {KernelStatus::Failed, message.diagnostic.message};
-  }
-
-  Obstacle needsLaterHip(llvm::StringRef name) const {
-    return {KernelStatus::Skipped, formatv("'{0}' needs a later HIP than {1}", name, context_.request.hipVersion)};
-  }
-
-  void inspect(const FunctionDecl& function) {
-    for (const Stmt* node : program_.bodyOf(function).nodes) {
-      const auto* assembly = dyn_cast<GCCAsmStmt>(node);
-      if (assembly && !program_.tree.pass.target->isNvidia() && holdsPtx(*assembly))
-        inFunctions_.insert_or_assign(&function, Obstacle{KernelStatus::Failed, "it holds PTX"});
-      if (const llvm::StringRef name = laterHipFunction(*node); !name.empty())
-        inFunctions_.try_emplace(&function, needsLaterHip(name));
-      if (const auto* callee = dyn_cast_or_null<FunctionDecl>(declarationUsedBy(*node).first);
-          callee && !callee->getBody())
-        if (const Obstacle* obstacle = ofInstantiation(*callee))
-          inFunctions_.try_emplace(&function, *obstacle);
-      if (function.isInvalidDecl() || isBroken(*node))
-        inFunctions_.try_emplace(&function, Obstacle{KernelStatus::Skipped, "it uses code that has an error"});
-    }
-  }
-
-  const Obstacle* reachedBy(const FunctionDecl& caller) {
-    const Obstacle* worst = nullptr;
-    if (inFunctions_.empty())
-      return worst;
-    for (const FunctionDecl* function : program_.reachedFrom(caller))
-      if (const auto found = inFunctions_.find(function); found != inFunctions_.end())
-        if (!worst || (worst->status == KernelStatus::Skipped && found->second.status == KernelStatus::Failed))
-          worst = &found->second;
-    return worst;
-  }
-
-  RuleContext& context_;
-  Program& program_;
-  std::map<const FunctionDecl*, Obstacle> inFunctions_;
-  std::optional<Obstacle> inFile_;
-};
 
 bool lacksDefinition(const ValueDecl& declaration) {
   if (const auto* function = dyn_cast<FunctionDecl>(&declaration))
@@ -242,6 +102,24 @@ void emit(Tree& tree, std::vector<KernelToEmit> kernels, Obstacles& obstacles, R
     kernel.result->reason = "Clang cannot generate code for the file";
 }
 
+/// From the text after a `__global__`. Empty unless that goes on to a body, outside any macro's definition.
+Span nameOfKernelAt(llvm::StringRef text, uint32_t offset, const Tree& tree) {
+  const size_t end = text.find_first_of(";{", offset);
+  const llvm::StringRef lines = text.slice(text.rfind('\n', offset) + 1, end);
+  if (end == llvm::StringRef::npos || text[end] != '{' || lines.contains('#') || lines.contains('\\'))
+    return {};
+  const std::string head = text.slice(offset, end).str();
+  Span name;
+  for (const WrittenName& word : namesWrittenIn(head, tree)) {
+    const llvm::StringRef before = llvm::StringRef(head).take_front(word.offset);
+    const auto after = static_cast<uint32_t>(word.offset + word.name.size());
+    if (before.count('(') == before.count(')') && llvm::StringRef(head).substr(after).ltrim().starts_with("(") &&
+        !word.name.starts_with("__") && word.name != "noexcept" && word.name != "requires")
+      name = {offset + word.offset, offset + after};
+  }
+  return name;
+}
+
 class KernelList {
 public:
   explicit KernelList(RuleContext& context) : context_(context), program_(context.program) {}
@@ -262,8 +140,7 @@ public:
     if (!kernel)
       return;
     kernel->reason = reason;
-    context_.report(backend::kernelNotChecked, kernel->source.location,
-                    formatv("kernel '{0}' is not checked, because {1}", function.getNameAsString(), reason));
+    reportUnchecked(function.getNameAsString(), kernel->source.location, reason);
   }
 
   /// Clang keeps no body for them.
@@ -291,9 +168,40 @@ public:
     }
   }
 
+  /// After an unknown macro outside a function, Clang passes over the next declaration.
+  void addKernelsPassedOver() {
+    const Tree& tree = program_.tree;
+    std::set<Location> defined;
+    for (const FunctionDecl* function : program_.definitions())
+      defined.insert(context_.at(*function));
+    std::map<FileId, llvm::StringRef> texts;
+    for (const MacroMention& mention : tree.log.macros) {
+      if (mention.name != "__global__")
+        continue;
+      const auto [text, added] = texts.try_emplace(mention.location.file);
+      if (added)
+        text->second = textOfFile(mention.location.file, tree);
+      const Location name{mention.location.file, nameOfKernelAt(text->second, mention.location.span.end, tree)};
+      if (!name.span.empty() && !defined.contains(name))
+        addPassedOver(text->second.slice(name.span.begin, name.span.end).str(), name);
+    }
+  }
+
   std::map<std::string, backend::HipKernel> kernels;
 
 private:
+  void addPassedOver(const std::string& name, Location place) {
+    const std::string reason = "Clang cannot read its declaration without a missing header";
+    kernels[formatv("{0}:{1}", static_cast<uint32_t>(place.file), place.span.begin)] = {
+        .source = {.name = name, .location = place}, .target = program_.tree.pass.target->name.str(), .reason = reason};
+    reportUnchecked(name, place, reason);
+  }
+
+  void reportUnchecked(llvm::StringRef name, Location place, llvm::StringRef reason) {
+    context_.report(backend::kernelNotChecked, place,
+                    formatv("kernel '{0}' is not checked, because {1}", name, reason));
+  }
+
   RuleContext& context_;
   Program& program_;
   std::set<Location> places_;
@@ -320,6 +228,8 @@ std::map<std::string, backend::HipKernel> prepareKernels(Tree& tree, RuleContext
   }
   list.addBrokenInstantiations(obstacles);
   list.addTemplatesOfUnknownLaunches();
+  if (tree.log.lacksHeader())
+    list.addKernelsPassedOver();
   if (context.request.emitCode)
     emit(tree, std::move(pending), obstacles, context, files);
   return std::move(list.kernels);

@@ -35,6 +35,13 @@ void run(int* p) { lib::vector<float> v; bounded<2><<<1, 64>>>(p); by_launch<<<1
   CHECK_THAT(findings.kernels.at(3).reason, Catch::Contains("'LIB_TILE'") && Catch::Contains("'absent.h'"));
 }
 
+TEST_CASE("a kernel that Clang passes over after an unknown macro is still listed") {
+  CHECK(statuses(checkWithout("absent.h", R"(LIB_NAMESPACE_BEGIN
+__global__ void first(int* p) { *p = 1; }
+__global__ void declared(int* p);
+__global__ void __launch_bounds__(64) second(int* p) { *p = 1; })")) == Strings{"first skipped", "second compiled"});
+}
+
 TEST_CASE("faults that no header could cure are found past a missing one") {
   CHECK(summaryOf(checkWithout("absent.h", R"(float gain;
 __global__ void a(float* p) { *p = gain; }
@@ -50,6 +57,8 @@ TEST_CASE("no rule speaks of what a missing header's code may change") {
   CHECK(summaryOf(checkWithout("absent.h", R"(__global__ void k(float* p) { *p = 1; }
 struct V { float x; };
 V sum(V a, V b) { return a + b; }
+int first() { return lib::get<0>(); }
+void print(long n) { printf("%" LIB_FORMAT, n); }
 typedef lib_real real;
 template <class T> T half(T v) { static_assert(sizeof(T) == 8); return v; }
 void run() {

@@ -242,7 +242,7 @@ private:
     if (!cause)
       return;
     causes_.try_emplace(&function, *cause);
-    if (!functionAround(text.place))
+    if (!functionAround(program_.places.of(function.getLocation())))
       unknownCode_.push_back({&function, text.place, std::move(tokens), doubtfulLocalsOf(function)});
   }
 

@@ -41,6 +41,9 @@ ClangMessage::Kind kindOf(unsigned id) {
   case clang::diag::err_pp_file_not_found_angled_include_not_fatal:
   case clang::diag::err_pp_file_not_found: return ClangMessage::Kind::MissingHeader;
   case clang::diag::err_typecheck_zero_array_size: return ClangMessage::Kind::ZeroLengthArray;
+  case clang::diag::err_expected:
+  case clang::diag::err_expected_after:
+  case clang::diag::err_expected_either: return ClangMessage::Kind::Syntax;
   default:
     return id >= clang::diag::DIAG_START_PARSE && id < clang::diag::DIAG_START_AST ? ClangMessage::Kind::Syntax
                                                                                    : ClangMessage::Kind::Other;

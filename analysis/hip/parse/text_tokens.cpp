@@ -39,6 +39,20 @@ llvm::StringSet<> tokensOf(const std::string& code, const Tree& tree) {
   return tokens;
 }
 
+llvm::StringRef textOfFile(FileId file, const Tree& tree) {
+  const Places places = tree.places();
+  const SourceManager& sources = places.sources();
+  // A preamble's files are loaded as they are asked for, which changes the table.
+  std::vector<FileEntryRef> entries;
+  for (const auto& entry : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
+    entries.push_back(entry.first);
+  for (const FileEntryRef entry : entries)
+    if (const SourceLocation start = sources.getLocForStartOfFile(sources.translateFile(entry));
+        places.isUsers(start) && places.of(start).file == file)
+      return places.fileText(start);
+  return {};
+}
+
 std::vector<WrittenName> namesWrittenIn(const std::string& code, const Tree& tree) {
   Lexer lexer(SourceLocation(), tree.compiler().getLangOpts(), code.data(), code.data(), code.data() + code.size());
   std::vector<WrittenName> names;

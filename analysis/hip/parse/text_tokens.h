@@ -10,6 +10,9 @@ namespace gpuls::hip {
 /// and directives are left out.
 llvm::StringSet<> tokensOf(const std::string& code, const Tree& tree);
 
+/// Empty unless it is a file of the user's that the pass has read.
+llvm::StringRef textOfFile(FileId file, const Tree& tree);
+
 struct WrittenName {
   llvm::StringRef name;
   uint32_t offset;

@@ -1,5 +1,6 @@
 #include "analysis/hip/parse/library_headers.h"
 #include "analysis/hip/parse/support_files.h"
+#include "analysis/hip/parse/text_tokens.h"
 #include "analysis/hip/rules/branch_text.h"
 #include "analysis/hip/rules/cuda_names.h"
 #include "analysis/hip/rules/rules.h"
@@ -162,32 +163,19 @@ private:
     return true;
   }
 
-  /// Empty for a file that Clang has not read.
-  llvm::StringRef textOf(FileId file) {
-    const SourceManager& sources = program_.places.sources();
-    const auto [known, added] = texts_.try_emplace(file);
-    if (!added)
-      return known->second;
-    for (const auto& entry : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
-      if (const SourceLocation start = sources.getLocForStartOfFile(sources.translateFile(entry.first));
-          program_.places.isUsers(start) && program_.places.of(start).file == file)
-        known->second = program_.places.fileText(start);
-    return known->second;
-  }
-
   /// Only in a file that is HIP and nothing else. One that CUDA builds too, or that a build translates, needs its
   /// names.
   bool isCertainRenaming(llvm::StringRef name, FileId file) {
-    const llvm::StringRef text = textOf(file);
-    const bool isHipSource =
-        llvm::StringRef(context_.request.path).ends_with(".hip") &&
-        text.data() == program_.places.sources().getBufferData(program_.places.sources().getMainFileID()).data();
+    const llvm::StringRef text = textOfFile(file, tree_);
+    const SourceManager& sources = program_.places.sources();
+    const bool isHipSource = context_.request.path.ends_with(".hip") &&
+                             program_.places.of(sources.getLocForStartOfFile(sources.getMainFileID())).file == file;
     return (isHipSource || text.contains("hip/hip_runtime")) && !text.contains("##") && name != "cuda.h" &&
            !testsPlatform(text) && !isWrittenUnderCondition(text, name);
   }
 
   void addRenaming(Diagnostic& finding, llvm::StringRef name, const TextEdit& edit) {
-    if (const PlatformChoice choice = platformChoiceAt(textOf(edit.location.file), edit.location.span.begin);
+    if (const PlatformChoice choice = platformChoiceAt(textOfFile(edit.location.file, tree_), edit.location.span.begin);
         choice.isOtherPlatform) {
       finding.severity = Severity::Note;
       finding.message = formatv("this branch is for CUDA; define {0} to have the one for HIP checked",
@@ -258,7 +246,6 @@ private:
   std::set<std::pair<FileId, unsigned>> replacedLines_;
   std::map<Location, TextEdit> renamings_;
   Safety safetyOfAll_ = Safety::Safe;
-  std::map<FileId, llvm::StringRef> texts_;
   llvm::StringSet<> laterNames_;
 };
 
