@@ -168,12 +168,13 @@ public:
     }
   }
 
-  /// After an unknown macro outside a function, Clang passes over the next declaration.
+  /// After an unknown macro outside a function, Clang passes over the next declaration, or takes it for no kernel.
   void addKernelsPassedOver() {
     const Tree& tree = program_.tree;
     std::set<Location> defined;
     for (const FunctionDecl* function : program_.definitions())
-      defined.insert(context_.at(*function));
+      if (isKernel(*function))
+        defined.insert(context_.at(*function));
     std::map<FileId, llvm::StringRef> texts;
     for (const MacroMention& mention : tree.log.macros) {
       if (mention.name != "__global__")
