@@ -58,7 +58,8 @@ void rename(Session& session, const protocol::RenameParams& params, const Reply&
   for (unsigned tries = 0; tries < mostTriesAtEdits; ++tries) {
     bool isStale = false;
     withQuery(session, params.uri, params.position, reply, [&](const Query& query) {
-      const Renaming renaming = fortran::rename(query, params.newName);
+      const Renaming renaming =
+          fortran::rename(query, params.newName, [&] { return session.engine.project().findCSources(); });
       const auto edit = workspaceEdit(session, renaming.edits);
       if (!renaming.refusal.empty() || !edit)
         throw RequestError(ErrorCode::RequestFailed, edit ? renaming.refusal : "a built-in module cannot be changed");

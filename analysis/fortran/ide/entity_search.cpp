@@ -26,8 +26,6 @@ public:
       if (occurrence.symbol && occurrence.symbol->kind == SymbolKind::Binding)
         loosestTie_ = TieKind::Override;
     }
-    if (reach == Reach::Namesakes)
-      loosestTie_ = TieKind::Namesake;
   }
 
   EntityUses run() {

@@ -13,8 +13,6 @@ enum class Reach : uint8_t {
   File,
   /// The entity, in the project.
   Project,
-  /// Also each entity that must have the same name, such as an overriding binding and its dummies.
-  Namesakes,
 };
 
 /// An entity and its places. It may have several declarations, as an interface body and the procedure behind it are.

@@ -10,8 +10,6 @@ using TieKind = FileUses::Tie::Kind;
 
 const void* orderOf(Name name) { return name.str().data(); }
 
-EntityKey keyOfHash(size_t hash) { return EntityKey{hash}; }
-
 EntityKey keyOfPlace(Location place, Name name) {
   return keyOfHash(llvm::hash_combine(place.file, place.span.begin, place.span.end, orderOf(name)));
 }

@@ -7,6 +7,7 @@ namespace gpuls::fortran {
 /// Tells an entity from any other in the project. For one that other files can name, it stays the same when text moves.
 enum class EntityKey : uint64_t {};
 
+inline EntityKey keyOfHash(size_t hash) { return EntityKey{hash}; }
 EntityKey keyOf(const Symbol& symbol);
 EntityKey keyOf(const Occurrence& occurrence);
 

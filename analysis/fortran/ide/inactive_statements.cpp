@@ -13,7 +13,17 @@ struct LineCode {
   bool hasFixedMark = false;
 };
 
+/// A line of fixed form that compilers take for code when asked to.
+bool isDebugLine(llvm::StringRef line) {
+  return line.starts_with_insensitive("d") && line.size() > fixedMargin &&
+         line.slice(1, fixedMargin - 1).split('\t').first.trim(" 0123456789").empty();
+}
+
 LineCode codeOf(llvm::StringRef line, bool isFixed) {
+  if (isFixed && isDebugLine(line)) {
+    const FixedFields fields = splitFixedLine(line, 1);
+    return {.text = line.drop_front(fields.codeBegin), .hasFixedMark = fields.continues};
+  }
   if (isFixed)
     if (const FixedFields fields = splitFixedLine(line); fields.continues && trimBlanks(fields.label).empty())
       return {.text = line.drop_front(fields.codeBegin), .hasFixedMark = true};
@@ -78,7 +88,7 @@ std::vector<InactiveStatement> inactiveStatementsIn(const FileView& view) {
   uint32_t lastLine = 0;
   for (const Location& comment : source.comments) {
     if (const llvm::StringRef text = view.textAt(comment).drop_front();
-        !text.starts_with("$ ") && !text.starts_with("@"))
+        !text.starts_with("$ ") && !text.starts_with("@") && !isDebugLine(view.textAt(comment)))
       continue;
     // A statement that goes on in active code ends here.
     const uint32_t line = view.syntax.textOf(comment.file).lineOf(comment.span.begin);

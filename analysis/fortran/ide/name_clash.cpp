@@ -1,6 +1,9 @@
 #include "analysis/fortran/ide/name_clash.h"
 
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/ide/link_names.h"
+#include "analysis/fortran/ide/query.h"
+#include "analysis/fortran/sema/intrinsics.h"
 #include "analysis/fortran/sema/resolver.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
@@ -37,19 +40,25 @@ public:
         checkCommonBlock(occurrence);
       else if (change_.places.contains(occurrence.location))
         checkRenamed(occurrence);
-      else if (writtenName(view_, occurrence) == change_.to)
+      else if (isWrittenAs(view_, occurrence, change_.to))
         checkNamesake(occurrence);
     }
     for (const Body& body : view_.analysis.bodies)
       for (const Action* action : body.all)
-        forEachCall(*action, [&](const Value& value) { checkCall(*action, *value.call); });
+        forEachValue(*action, [&](const Value& whole) {
+          walk(whole, [&](const Value& value) {
+            if (value.name == change_.from || value.name == change_.to)
+              checkValue(*action, value);
+            return true;
+          });
+        });
     forEachType(view_.analysis, [&](const Symbol& type) { checkMembers(type); });
     return clash_;
   }
 
 private:
   bool isRenamed(const Symbol* symbol) const {
-    return symbol && symbol->name == change_.entity.name && change_.entity.declarations.contains(symbol->location);
+    return symbol && (!change_.entities || change_.entities->contains(keyOf(*symbol)));
   }
 
   Visible visible(const Scope* scope, Name name) const {
@@ -64,10 +73,8 @@ private:
   }
 
   void report(Location place, const std::string& why) {
-    const SourceFile& file = view_.syntax.textOf(place.file);
     if (clash_.empty())
-      clash_ = llvm::formatv("{0} ({1}, line {2})", why, llvm::sys::path::filename(file.path()),
-                             file.lineOf(place.span.begin) + 1);
+      clash_ = withPlace(why, view_.syntax.textOf(place.file), place.span.begin);
   }
 
   std::string newName() const { return "'" + change_.to.str().str() + "'"; }
@@ -86,7 +93,8 @@ private:
     // Units, externals and constructs are in no scope's table. Keywords and the far side of a USE rename are not
     // looked up here at all.
     const bool isGlobal = !symbol || isInNoTable(*symbol);
-    if (other.symbol && (isRenamed(before.symbol) ? other.distance <= before.distance : isGlobal))
+    if ((other.symbol && (isRenamed(before.symbol) ? other.distance <= before.distance : isGlobal)) ||
+        isListedInMissingModule(*scope, change_.to))
       report(occurrence.location, newName() + " already names something else where this name is used");
   }
 
@@ -124,7 +132,8 @@ private:
 
   void checkImplicitType(const Symbol& symbol) {
     const bool typedByName = !symbol.hasDeclaredType && symbol.owner && change_.from == symbol.name &&
-                             (symbol.kind == SymbolKind::Variable || symbol.has(Attribute::Parameter));
+                             (symbol.kind == SymbolKind::Variable || symbol.kind == SymbolKind::StatementFunction ||
+                              symbol.has(Attribute::Parameter));
     if (typedByName && implicitType(*symbol.owner, change_.from) != implicitType(*symbol.owner, change_.to))
       report(symbol.location, "the name has no type declaration, and " + newName() + " would give it another type");
   }
@@ -142,6 +151,9 @@ private:
     const Visible entity = visible(scope, change_.from);
     if (symbol && isGlobal && change_.isGlobal && occurrence.location == symbol->location)
       report(occurrence.location, "the project already has a program unit named " + newName());
+    if (symbol && change_.isGlobal && occurrence.location == symbol->location && isDeclaredOnly(*symbol) &&
+        !symbol->has(Attribute::Module) && !hasBindingLabel(*symbol))
+      report(occurrence.location, "the project already uses an external procedure named " + newName());
     const bool isLookedUp = isGlobal || (other.symbol && other.symbol->location == symbol->location);
     if (isLookedUp && isRenamed(entity.symbol) && entity.distance <= other.distance && (symbol || entity.distance == 0))
       report(occurrence.location, newName() + " is already in use where the renamed entity is visible");
@@ -151,13 +163,40 @@ private:
     return llvm::any_of(change_.places, [&](Location place) { return view_.syntax.source->findFile(place.file); });
   }
 
-  /// Intrinsics and unknown externals have no symbol.
-  void checkCall(const Action& action, const Call& call) {
-    const Location place = view_.syntax.locate(action.index, call.name.span);
-    if (call.name.name == change_.to && !call.named && isRenamed(visible(action.scope, change_.from).symbol))
-      report(place, "the renamed entity would hide the procedure " + newName());
-    if (call.intrinsic && change_.places.contains(place))
-      report(place, "the name stands for an intrinsic procedure too");
+  /// Intrinsics, unknown externals and what a missing module supplies have no symbol.
+  void checkValue(const Action& action, const Value& value) {
+    const Call* call = value.call;
+    if (call ? call->name.span.begin != value.span.begin : value.kind != ValueKind::Unknown || !value.operands.empty())
+      return;
+    const Location place = view_.syntax.locate(action.index, call ? call->name.span : value.span);
+    if (value.name == change_.to && (!call || !call->named) && isRenamed(visible(action.scope, change_.from).symbol))
+      report(place, "the renamed entity would hide " + std::string(call ? "the procedure " : "") + newName());
+    if (!call)
+      return;
+    if (value.name == change_.to && change_.isGlobal && call->resolution == Resolution::Implicit &&
+        (!call->named || !call->named->isDummy))
+      report(place, "the project already uses an external procedure named " + newName());
+    if (value.name == change_.from && change_.places.contains(place))
+      checkRenamedCall(action, value, place);
+  }
+
+  void checkRenamedCall(const Action& action, const Value& value, Location place) {
+    const Call& call = *value.call;
+    const Symbol* named = call.named;
+    if (call.intrinsic)
+      return report(place, "the name stands for an intrinsic procedure too");
+    // A type declaration alone does not make a name external.
+    const bool isUndeclared = !named || (named->kind == SymbolKind::Variable && !named->isDummy && !named->isResult);
+    if (isUndeclared && findIntrinsic(change_.to))
+      report(place, "this call would reach the intrinsic procedure " + newName());
+    if (isUndeclared && !named && visible(action.scope, change_.to).symbol)
+      report(place, newName() + " already names something else where this name is used");
+    const bool isFunction = action.kind != StatementKind::Call || &value != action.operands.front();
+    const bool isTypedByName = !named || (call.resolution == Resolution::Implicit && !named->hasDeclaredType && named->owner &&
+                                          named->type == implicitType(*named->owner, change_.from));
+    const Scope& scope = named && named->owner ? *named->owner : *action.scope;
+    if (isFunction && isTypedByName && implicitType(scope, change_.from) != implicitType(scope, change_.to))
+      report(place, "the function has no type declaration here, and " + newName() + " would give it another type");
   }
 
   void checkMembers(const Symbol& type) {
@@ -173,6 +212,17 @@ private:
 };
 
 } // namespace
+
+bool isListedInMissingModule(const Scope& scope, Name name) {
+  for (const Scope* level = &scope; level; level = level->host)
+    if (const auto listed = level->imported.find(name); listed != level->imported.end())
+      return llvm::any_of(listed->second, [](const ImportedName& import) { return !import.module; });
+  return false;
+}
+
+std::string withPlace(const std::string& why, const SourceFile& file, uint32_t offset) {
+  return llvm::formatv("{0} ({1}, line {2})", why, llvm::sys::path::filename(file.path()), file.lineOf(offset) + 1);
+}
 
 std::string findClash(const FileView& view, const NameChange& change) { return ClashFinder(view, change).run(); }
 

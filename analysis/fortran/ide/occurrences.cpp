@@ -18,7 +18,11 @@ bool readsAsKeyword(llvm::StringRef text, const LooseText& loose, const LooseTex
   if (word.head) {
     static constexpr llvm::StringLiteral takeKeywords[] = {"intent", "attributes", "bind", "default", "proc_bind"};
     const LooseText::Word& head = loose.words[*word.head];
-    return llvm::is_contained(takeKeywords, head.name.str()) || (head.name == "schedule" && &head + 1 == &word);
+    static constexpr llvm::StringLiteral takeModifiers[] = {"map", "depend", "defaultmap", "copyin", "copyout", "create"};
+    const bool isModifier = text.drop_front(word.span.end).ltrim().starts_with(":") &&
+                            llvm::is_contained(takeModifiers, head.name.str());
+    return llvm::is_contained(takeKeywords, head.name.str()) || (head.name == "schedule" && &head + 1 == &word) ||
+           isModifier;
   }
   const llvm::StringRef after = text.drop_front(word.span.end).ltrim();
   if (word.depth > 0 || word.isMember)
@@ -41,7 +45,8 @@ bool isBetweenSlashes(llvm::StringRef text, Span word) {
 
 class OccurrenceFinder {
 public:
-  explicit OccurrenceFinder(const FileView& view) : view_(view), source_(*view.syntax.source) {}
+  OccurrenceFinder(const FileView& view, llvm::ArrayRef<Name> only)
+      : view_(view), source_(*view.syntax.source), only_(only) {}
 
   std::vector<Occurrence> run() {
     for (const Facts* facts : view_.analysis.allFacts())
@@ -70,8 +75,19 @@ public:
   }
 
 private:
+  bool isWanted(Location location, const Symbol& symbol) const {
+    return only_.empty() || llvm::any_of(only_, [&](Name name) {
+             return symbol.name == name ||
+                    (location.span.size() == name.str().size() && view_.textAt(location).equals_insensitive(name.str()));
+           });
+  }
+
+  bool mayHaveWanted(llvm::StringRef text) const {
+    return only_.empty() || llvm::any_of(only_, [&](Name name) { return text.contains_insensitive(name.str()); });
+  }
+
   void add(Location location, const Symbol& symbol, Role role = Role::Written) {
-    if (!symbol.name || location.span.empty())
+    if (!symbol.name || location.span.empty() || !isWanted(location, symbol))
       return;
     if (const MacroUse* use = role == Role::Written ? macroUseAt(location) : nullptr) {
       role = Role::Expanded;
@@ -140,11 +156,15 @@ private:
       addAncestor(index, submodule->ancestor);
     if (isExecutable(statement.opens) && statement.name)
       addConstructName(index);
-    if (!(statement.error || text.damaged || statement.kind == Kind::Offload || listsNames))
+    const bool isOtherDirective = statement.kind == Kind::Ignored && text.role == StatementRole::CompilerDirective;
+    if (!(statement.error || text.damaged || statement.kind == Kind::Offload || listsNames || isOtherDirective) ||
+        !mayHaveWanted(text.text))
       return;
     const LooseText loose(text.text, view_, view_.scopeOf(index));
     for (const LooseText::Word& word : loose.words) {
-      const bool mayBeName = listsNames ? word.depth == 0 : word.depth > 0 || statement.kind != Kind::Offload;
+      const bool mayBeName = listsNames         ? word.depth == 0
+                             : isOtherDirective ? word.depth > 0 || loose.lastDoubleColon > 0
+                                                : word.depth > 0 || statement.kind != Kind::Offload;
       if (mayBeName && !isBetweenSlashes(text.text, word.span) && !readsAsKeyword(text.text, loose, word))
         for (const Symbol* symbol : word.found.symbols)
           add(text.locate(word.span), *symbol);
@@ -233,6 +253,8 @@ private:
 
   void addInactiveText() {
     for (const auto& [line, text, isDirective] : inactiveStatementsIn(view_)) {
+      if (!mayHaveWanted(text))
+        continue;
       const uint32_t begin = line.span.begin;
       const LooseText loose(text, view_, view_.scopeAt(line));
       for (const LooseText::Word& word : loose.words)
@@ -243,6 +265,7 @@ private:
 
   const FileView& view_;
   const LogicalSource& source_;
+  llvm::ArrayRef<Name> only_;
   std::vector<Occurrence> found_;
   std::set<std::pair<Location, const Symbol*>> searched_;
 };
@@ -251,8 +274,12 @@ private:
 
 const std::vector<Occurrence>& occurrencesIn(const FileView& view) {
   if (!view.occurrences)
-    view.occurrences = std::make_shared<std::vector<Occurrence>>(OccurrenceFinder(view).run());
+    view.occurrences = std::make_shared<std::vector<Occurrence>>(OccurrenceFinder(view, {}).run());
   return *view.occurrences;
+}
+
+void narrowOccurrences(FileView& view, llvm::ArrayRef<Name> names) {
+  view.occurrences = std::make_shared<std::vector<Occurrence>>(OccurrenceFinder(view, names).run());
 }
 
 std::vector<Occurrence> occurrencesOf(const FileView& view, Name name) {
@@ -265,7 +292,13 @@ std::vector<Occurrence> occurrencesOf(const FileView& view, Name name) {
 Name writtenName(const FileView& view, const Occurrence& occurrence) {
   const llvm::StringRef text = view.textAt(occurrence.location);
   // An operator, or a name that a continuation or blanks have split, is taken for the entity's own.
-  return occurrence.role == Role::Written && llvm::all_of(text, isNameCharacter) ? Name::of(text) : occurrence.name;
+  const bool standsThere = occurrence.role == Role::Written || occurrence.role == Role::Inactive;
+  return standsThere && llvm::all_of(text, isNameCharacter) ? Name::of(text) : occurrence.name;
+}
+
+bool isWrittenAs(const FileView& view, const Occurrence& occurrence, Name name) {
+  return (occurrence.name == name || occurrence.location.span.size() == name.str().size()) &&
+         writtenName(view, occurrence) == name;
 }
 
 NameAt nameAt(const FileView& view, uint32_t offset) {

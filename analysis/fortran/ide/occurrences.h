@@ -32,10 +32,14 @@ struct Occurrence {
 
 /// In the file and those that it includes, ordered by place. They are found once, and kept in the view.
 const std::vector<Occurrence>& occurrencesIn(const FileView& view);
+/// Lets the view leave out the symbols that neither have one of the names nor are written so, which is faster.
+void narrowOccurrences(FileView& view, llvm::ArrayRef<Name> names);
 /// Just of the entities of one name.
 std::vector<Occurrence> occurrencesOf(const FileView& view, Name name);
 /// The name as it stands there, which a USE may have given.
 Name writtenName(const FileView& view, const Occurrence& occurrence);
+/// The same as a comparison with `writtenName`, and faster.
+bool isWrittenAs(const FileView& view, const Occurrence& occurrence, Name name);
 
 /// The name under the cursor.
 struct NameAt {

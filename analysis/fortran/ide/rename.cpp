@@ -2,81 +2,80 @@
 
 #include "analysis/fortran/ide/name_clash.h"
 #include "analysis/fortran/ide/navigation.h"
-#include "analysis/fortran/ide/rename_layout.h"
+#include "analysis/fortran/ide/rename_search.h"
+#include "analysis/fortran/source/characters.h"
+#include "analysis/fortran/source/sentinel.h"
 #include "analysis/fortran/syntax/queries.h"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace gpuls::fortran {
 namespace {
 
-using Role = Occurrence::Role;
+using Named = NameSurvey::Entity;
+using Reading = RenameSearch::Reading;
 
-bool hasLabel(const ParsedFile& file, StatementIndex index, const AttributeSpec& bind) {
-  return file.source->statements[index].text.slice(bind.span.begin, bind.span.end).contains('=');
-}
+constexpr llvm::StringLiteral noNameHere = "there is no name here that can be renamed";
 
-bool hasBindingLabel(const Symbol& procedure) {
-  const ParsedFilePtr file = procedure.unit().syntax();
-  const auto* header = file ? file->statements[procedure.site.statement]->as<ProcedureHeader>() : nullptr;
-  const AttributeSpec* bind = header ? header->findPrefix(Attribute::Bind) : nullptr;
-  return bind && hasLabel(*file, procedure.site.statement, *bind);
-}
+/// The name under the cursor, which may have a meaning only in another configuration.
+struct Target {
+  Span span;
+  Name name;
+  std::string refusal;
+  /// Only a search can tell whether the project defines it.
+  bool isInDoubt = false;
+};
 
-bool isInternal(const Symbol& procedure) { return procedure.scope && procedure.scope->isInternalProcedure(); }
-
-bool hasUnlabelledBind(const ParsedFile& file, StatementIndex index) {
-  const auto* declaration = index != noStatement ? file.statements[index]->as<Declaration>() : nullptr;
-  return declaration && llvm::any_of(declaration->attributes, [&](const AttributeSpec& spec) {
-           return spec.attribute == Attribute::Bind && !hasLabel(file, index, spec);
-         });
-}
-
-std::string whyBound(llvm::StringRef spelling) {
-  return inQuotes(spelling) + " is also its name in C; to keep that, first write bind(c, name='" + spelling.lower() +
-         "')";
-}
-
-/// BIND(C) without NAME= on something that is linked.
-bool isBoundByName(const Symbol& symbol) {
-  if (!symbol.has(Attribute::Bind) || symbol.isDummy || symbol.isComponent() ||
-      symbol.attributes.hasAny({Attribute::Abstract, Attribute::Pointer}))
+/// Whether a word that means nothing under these settings may be a name under others.
+bool mayBeName(const FileView& view, Location word) {
+  const LogicalSource& source = *view.syntax.source;
+  const auto holds = [&](Location outer) { return outer.file == word.file && outer.span.contains(word.span); };
+  if (const auto comment = llvm::find_if(source.comments, holds); comment != source.comments.end())
+    return sentinelAt(view.textAt(*comment), source.form).kind != Sentinel::Kind::None;
+  if (llvm::any_of(source.inactiveBranches, [&](const InactiveBranch& branch) { return holds(branch.lines); }))
+    return true;
+  const StatementIndex index = view.statementAt(word);
+  if (index == noStatement || !holds(view.extentOf(index)))
     return false;
-  if (symbol.kind == SymbolKind::Procedure)
-    return symbol.interface == &symbol && !isInternal(symbol) && !hasBindingLabel(symbol);
-  const ParsedFilePtr file = symbol.kind == SymbolKind::Variable ? symbol.owner->unit->syntax() : nullptr;
-  for (StatementIndex index = symbol.owner ? symbol.owner->begin : 0; file && index < symbol.owner->end; ++index) {
-    const auto* declaration = file->statements[index]->as<Declaration>();
-    if (hasUnlabelledBind(*file, index) && findEntity(*declaration, symbol.name))
-      return true;
-  }
-  return false;
+  const Statement& statement = *view.syntax.statements[index];
+  return !view.syntax.locate(index, statement.keyword).span.contains(word.span) || statement.kind == StatementKind::Assignment;
 }
 
-std::string whyFixed(const Query& query, const NameAt& name) {
+Target wordAtCursor(const Query& query) {
+  const llvm::StringRef text = query.view.text().text();
+  const uint32_t begin = wordStart(text, query.offset);
+  const llvm::StringRef word = text.substr(begin).take_while(isNameCharacter);
+  const Span span{begin, begin + static_cast<uint32_t>(word.size())};
+  if (word.empty() || !llvm::isAlpha(word.front()) || !mayBeName(query.view, {query.view.analysis.file, span}))
+    return {};
+  return {span, Name::of(word), "", /*isInDoubt=*/true};
+}
+
+Target targetOf(const Query& query, const NameAt& name) {
+  if (name.span.empty())
+    return wordAtCursor(query);
   const std::string shown = inQuotes(query.view.text().text(name.span));
   if (name.meanings.empty())
-    return shown + (name.call->intrinsic ? " is an intrinsic procedure" : " is not defined in this project");
+    return {name.span, name.call->name.name, name.call->intrinsic ? shown + " is an intrinsic procedure" : "",
+            /*isInDoubt=*/true};
   const Occurrence& first = name.meanings.front();
+  Target target{name.span, writtenName(query.view, first)};
   if (first.isMacro)
-    return shown + " is a macro, which other builds may define or test too";
-  const Name written = writtenName(query.view, first);
-  if (!llvm::all_of(written.str(), isNameCharacter))
-    return "an operator cannot be renamed";
+    target.refusal = shown + " is a macro, which other builds may define or test too";
+  else if (!llvm::all_of(target.name.str(), isNameCharacter))
+    target.refusal = "an operator cannot be renamed";
   for (const Occurrence& meaning : name.meanings) {
     const Symbol* symbol = meaning.symbol;
-    if (!symbol || written != symbol->name)
+    if (!symbol || target.name != symbol->name || !target.refusal.empty() || meaning.role == Occurrence::Role::Inactive)
       continue;
+    const Symbol& body = *bodyOf(query.workspace, *symbol).symbol;
+    target.isInDoubt |= isDeclaredOnly(body);
     if (symbol->isBuiltin() || symbol->has(Attribute::Intrinsic))
-      return shown + " belongs to the compiler or one of its libraries";
-    if (isDeclaredOnly(*symbol) && !symbol->has(Attribute::Module) && !hasBindingLabel(*symbol) &&
-        bodyOf(query.workspace, *symbol).symbol == symbol)
-      return shown + " is defined outside this project, and is linked by its name";
-    if (isBoundByName(*bodyOf(query.workspace, *symbol).symbol))
-      return whyBound(query.view.text().text(name.span));
+      target.refusal = shown + " belongs to the compiler or one of its libraries";
+    else if (isBoundByName(body))
+      target.refusal = whyBound(target.name);
   }
-  return "";
+  return target;
 }
 
 std::string whyNoName(llvm::StringRef name) {
@@ -97,132 +96,174 @@ std::string whyNoTypeName(const NameAt& name, llvm::StringRef newName) {
              : "";
 }
 
-/// The unit or procedure whose USE statement gives an entity the other name. Invalid if the name is its own.
-Location originOfAlias(const Scope& scope, Name alias) {
-  llvm::SmallVector<const Scope*> modules;
-  for (const ImportedName& import : scope.imported.lookup(alias)) {
-    if (import.remote != alias)
-      return scope.enclosingUnit().symbol->location;
-    modules.push_back(import.module);
+/// What stops the group from having any other name.
+std::string findObstacle(const RenameSearch& search) {
+  const NameGroup& group = search.group();
+  std::string whyUndefined;
+  for (const Reading& reading : search.readings()) {
+    for (const NameSurvey& survey : reading.surveys) {
+      for (const NameSurvey::Obstacle& obstacle : survey.obstacles)
+        if (!reading.isImpossible && group.contains(obstacle.subject))
+          return obstacle.why;
+      for (const NameSurvey::External& external : survey.externals)
+        if (whyUndefined.empty() && group.contains(external.key))
+          whyUndefined = external.whyUndefined;
+    }
   }
-  for (const UsedModule& use : scope.uses)
-    modules.push_back(use.module);
-  for (const Scope* module : modules)
-    if (module && lookupExported(*module, alias).first())
-      return originOfAlias(*module, alias);
-  return scope.host ? originOfAlias(*scope.host, alias) : Location();
-}
-
-Location originOfAlias(const FileView& view, Location place, Name alias) {
-  const Scope* scope = view.scopeAt(place);
-  if (!scope)
-    return {};
-  // In a USE statement, the name may be the far side of a further rename.
-  const auto* use = view.syntax.statements[view.statementAt(place)]->as<Use>();
-  const UnitPtr module = use ? scope->unit->links.lookup(use->name.name).unit : nullptr;
-  return originOfAlias(module && !scope->imported.contains(alias) ? *module->scope : *scope, alias);
-}
-
-/// A module, an external procedure or an ENTRY of one.
-bool isGlobal(const Symbol& symbol) {
-  return symbol.owner ? symbol.isExternalEntry() : symbol.scope->kind != ScopeKind::Program;
+  return group.has(&Named::isDefined) ? "" : whyUndefined;
 }
 
 class Renamer {
 public:
-  Renamer(const Query& query, const NameAt& name, llvm::StringRef newName)
-      : query_(query), start_(name.meanings.front()), from_(writtenName(query.view, start_)), newName_(newName),
-        entity_(findUses(query, name.meanings, Reach::Namesakes)) {
-    if (from_ != entity_.name)
-      aliasOrigin_ = originOfAlias(query.view, start_.location, from_);
-    isGlobal_ = llvm::any_of(name.meanings, [&](const Occurrence& meaning) {
-      const Symbol* symbol = meaning.symbol ? bodyOf(query.workspace, *meaning.symbol).symbol : nullptr;
-      return meaning.isCommonBlock || (symbol && isGlobal(*symbol) && from_ == entity_.name);
-    });
-  }
+  Renamer(const Query& query, const Target& target, llvm::StringRef newName)
+      : query_(query), names_{target.name, Name::of(newName)}, newName_(newName),
+        search_(query, target.span, names_, newName), group_(search_.group()) {}
 
-  Renaming run() {
-    llvm::SetVector<FileId> files;
-    for (const EntityUses::Use& use : entity_.uses) {
-      files.insert(use.analysed);
-      usesByFile_[use.analysed].push_back(use);
-    }
-    query_.forEachFile(files.getArrayRef(), [&](const FileView& view) { planEdits(view); });
-    const NameChange change{entity_, places_, from_, Name::of(newName_), newName_, isGlobal_, start_.isCommonBlock};
-    if (change.to != from_) {
-      // What is local can clash only where it is used.
-      if (isGlobal_ || !start_.symbol || !start_.symbol->owner || !start_.symbol->owner->isProcedure())
-        files.insert_range(query_.filesMentioning(change.to));
-      query_.forEachFile(files.getArrayRef(), [&](const FileView& view) { refuse(findClash(view, change)); });
-    }
-    if (!result_.refusal.empty())
-      result_.edits.clear();
-    return std::move(result_);
+  Renaming run(const CSources& cSources) {
+    if (query_.cancellation.cancelled())
+      return {.refusal = "the rename was cancelled"};
+    if (search_.unreadable() != FileId::None)
+      return {.refusal = inQuotes(query_.workspace.files().pathOf(search_.unreadable())) + " could not be read"};
+    if (group_.places.empty())
+      return {.refusal = noNameHere.str()};
+    const bool keepsName = names_.to == names_.from;
+    std::string why = findObstacle(search_);
+    if (why.empty() && !keepsName)
+      why = findClashes();
+    if (why.empty())
+      why = findMacroOfNewName();
+    if (why.empty() && !keepsName)
+      why = findLinkedUse(cSources);
+    return why.empty() ? layOut() : Renaming{.refusal = why};
   }
 
 private:
-  void refuse(const std::string& why) {
-    if (result_.refusal.empty())
-      result_.refusal = why;
+  std::string findClashes() {
+    llvm::DenseSet<EntityKey> symbols;
+    for (const Named* entity : group_.entities)
+      symbols.insert(entity->symbol);
+    const NameChange change{&symbols, group_.places, names_.from, names_.to, newName_, group_.has(&Named::isGlobal),
+                            group_.has(&Named::isCommonBlock)};
+    for (const Reading& reading : search_.readings()) {
+      std::vector<FileId> files;
+      for (const NameSurvey& survey : reading.surveys)
+        if (!reading.isImpossible && (survey.mayClash || search_.text().of(survey.texts.front()->id()).hasTo))
+          files.push_back(survey.file);
+      std::vector<std::string> clashes(files.size());
+      search_.forEachView(reading, files, [&](size_t index, const FileView& view) {
+        // Such a piece is judged as part of the file that includes it.
+        if (!view.analysis.lacksContext || search_.text().includersOf(view.analysis.file).empty())
+          clashes[index] = findClash(view, change);
+      });
+      for (std::string& clash : clashes)
+        if (!clash.empty())
+          return std::move(clash);
+    }
+    return "";
   }
 
-  void planEdits(const FileView& view) {
-    std::vector<Location> places;
-    for (const EntityUses::Use& use : usesByFile_.lookup(view.analysis.file)) {
-      if (use.role == Role::Selected ||
-          writtenName(view, {.location = use.location, .name = entity_.name, .role = use.role}) != from_)
-        continue;
-      if (start_.isCommonBlock && hasUnlabelledBind(view.syntax, view.statementAt(use.location)))
-        refuse(whyBound(view.textAt(use.location)));
-      if (use.role == Role::Expanded) {
-        checkMacro(view, use.location);
-      } else if ((!aliasOrigin_.valid() || originOfAlias(view, use.location, from_) == aliasOrigin_) &&
-                 places_.insert(use.location).second) {
-        places.push_back(use.location);
+  /// A macro that a condition tests is defined by some build, for all of its files.
+  std::string findMacroOfNewName() {
+    for (const FileId file : search_.text().files()) {
+      const BranchScan& scan = search_.text().of(file);
+      for (const BranchScan::Conditional& conditional : scan.conditionals) {
+        for (const BranchScan::Test& test : conditional.tests) {
+          const llvm::StringRef text = test.condition;
+          for (size_t at = 0; at < text.size() && test.directive.valid(); at = skipWord(text, at) + 1)
+            if (wordAt(text, at) == newName_ && newName_ != "defined")
+              return withPlaceOf(test.directive, inQuotes(newName_) + " is a macro in some build");
+        }
       }
     }
-    llvm::append_range(result_.edits, replaceNames(view, places, newName_));
-    if (from_ == entity_.name)
-      for (const Occurrence& occurrence : occurrencesOf(view, from_))
-        if (occurrence.symbol && occurrence.symbol->isBuiltin() && entity_.entities.contains(keyOf(occurrence)))
-          refuse(inQuotes(from_.str()) + " extends a generic of the compiler or one of its libraries");
+    for (const MacroSetting& macro : query_.view.analysis.settings.macros)
+      if (macro.value && macro.name == newName_)
+        return inQuotes(newName_) + " is a macro of the settings";
+    return "";
   }
 
-  /// The name is edited in the `#define`, so there must be one that has it.
-  void checkMacro(const FileView& view, Location use) {
-    for (const MacroUse& macro : view.syntax.source->macroUses)
-      if (macro.name.file == use.file && macro.name.span.begin == use.span.begin &&
-          (!macro.definition.valid() || macro.replacement.contains("##")))
-        refuse("the macro " + inQuotes(view.textAt(macro.name)) + " produces this name, and cannot be changed with it");
+  std::string findLinkedUse(const CSources& cSources) {
+    std::vector<Linkage> linkages;
+    for (const Named* entity : group_.entities)
+      if (entity->linkage.kind != Linkage::Kind::None && !llvm::is_contained(linkages, entity->linkage))
+        linkages.push_back(entity->linkage);
+    const auto why = [&](Name name, llvm::StringRef label) {
+      return inQuotes(label) + (name == names_.from ? " is" : " would be") + " the linker's name for " +
+             inQuotes(name.str()) + (name == names_.from ? ", and other code uses it" : ", and other code has it already");
+    };
+    for (const FileId file : search_.text().files())
+      for (const BranchScan::Label& label : search_.text().of(file).labels)
+        for (const Linkage& linkage : linkages)
+          for (const Name name : {names_.from, names_.to})
+            if (linkage.yields(name, label.text))
+              return withPlaceOf(label.location, why(name, label.text));
+    FileStore& files = query_.workspace.files();
+    for (const std::string& path : cSources && !linkages.empty() ? cSources() : std::vector<std::string>())
+      if (const auto source = files.read(files.idOf(path)))
+        for (const Linkage& linkage : linkages)
+          for (const Name name : {names_.from, names_.to})
+            if (const std::optional<Span> label = linkage.findInC(name, (*source)->text()))
+              return withPlace(why(name, (*source)->text(*label)), **source, label->begin);
+    return "";
+  }
+
+  /// The place lies in a scanned file, whose text the scan holds.
+  std::string withPlaceOf(Location place, const std::string& why) const {
+    const auto source = query_.workspace.files().read(place.file);
+    return source ? withPlace(why, **source, place.span.begin) : why;
+  }
+
+  Renaming layOut() const {
+    llvm::DenseMap<FileId, std::pair<const SourceFile*, LineLayout>> texts;
+    std::set<Location> unbreakable;
+    for (const Reading& reading : search_.readings()) {
+      for (const NameSurvey& survey : reading.surveys) {
+        for (const SourceFilePtr& text : survey.texts)
+          texts.try_emplace(text->id(), text.get(), survey.layout);
+        for (const NameSurvey::Place& place : survey.places)
+          if (place.isUnbreakable)
+            unbreakable.insert(place.location);
+      }
+    }
+    std::map<FileId, std::vector<NamePlace>> places;
+    for (const Location& place : group_.places)
+      places[place.file].push_back({place.span, unbreakable.contains(place)});
+    Renaming result;
+    for (const auto& [file, own] : places) {
+      const auto& [text, layout] = texts.at(file);
+      Renaming part = replaceNames(*text, layout, own, newName_);
+      if (!part.refusal.empty())
+        return part;
+      llvm::append_range(result.edits, part.edits);
+    }
+    return result;
   }
 
   const Query& query_;
-  const Occurrence& start_;
-  Name from_;
+  NamePair names_;
   llvm::StringRef newName_;
-  EntityUses entity_;
-  llvm::DenseMap<FileId, std::vector<EntityUses::Use>> usesByFile_;
-  Location aliasOrigin_;
-  bool isGlobal_ = false;
-  std::set<Location> places_;
-  Renaming result_;
+  RenameSearch search_;
+  const NameGroup& group_;
 };
 
 } // namespace
 
 RenameTarget prepareRename(const Query& query) {
-  const NameAt name = nameAt(query.view, query.offset);
-  return {name.span, name.span.empty() ? "" : whyFixed(query, name)};
+  const Target target = targetOf(query, nameAt(query.view, query.offset));
+  if (!target.isInDoubt || !target.refusal.empty())
+    return {target.span, target.refusal};
+  const RenameSearch search(query, target.span, {target.name}, "");
+  return search.group().places.empty() ? RenameTarget() : RenameTarget{target.span, findObstacle(search)};
 }
 
-Renaming rename(const Query& query, llvm::StringRef newName) {
+Renaming rename(const Query& query, llvm::StringRef newName, const CSources& cSources) {
   const NameAt name = nameAt(query.view, query.offset);
-  if (name.span.empty())
-    return {.refusal = "there is no name here that can be renamed"};
-  for (const std::string& why : {whyFixed(query, name), whyNoName(newName), whyNoTypeName(name, newName)})
+  const Target target = targetOf(query, name);
+  if (target.span.empty())
+    return {.refusal = noNameHere.str()};
+  for (const std::string& why : {target.refusal, whyNoName(newName), whyNoTypeName(name, newName)})
     if (!why.empty())
       return {.refusal = why};
-  return Renamer(query, name, newName).run();
+  return Renamer(query, target, newName).run(cSources);
 }
 
 } // namespace gpuls::fortran

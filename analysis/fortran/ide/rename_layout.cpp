@@ -1,127 +1,216 @@
 #include "analysis/fortran/ide/rename_layout.h"
 
+#include "analysis/fortran/ide/name_clash.h"
+#include "analysis/fortran/source/characters.h"
+#include "analysis/fortran/source/sentinel.h"
 #include "analysis/fortran/source/source_form.h"
-
-#include <llvm/ADT/StringExtras.h>
 
 namespace gpuls::fortran {
 namespace {
 
-using Places = llvm::ArrayRef<Location>;
+using Places = llvm::ArrayRef<NamePlace>;
+
+constexpr size_t freeLineLength = 132;
+
+/// Whether the code may end inside a character or Hollerith constant, which then has the blanks up to the last column.
+bool mayEndInConstant(llvm::StringRef code) {
+  for (size_t at = 0; at < code.size(); at = skipConstantOrCharacter(code, at)) {
+    if (isQuoteMark(code[at]) && !code.substr(at + 1).contains(code[at]))
+      return true;
+    if (llvm::isDigit(code[at]) && code.substr(at + 1).starts_with_insensitive("h"))
+      return true;
+  }
+  return false;
+}
 
 class Layout {
 public:
-  Layout(const FileView& view, llvm::StringRef newName) : view_(view), newName_(newName) {}
+  Layout(const SourceFile& file, LineLayout layout, llvm::StringRef newName)
+      : file_(file), layout_(layout), newName_(newName) {}
 
-  std::vector<TextEdit> run(Places places) {
-    const bool isFixed = view_.syntax.source->form == SourceForm::Fixed;
-    while (!places.empty()) {
-      file_ = &view_.syntax.textOf(places.front().file);
+  Renaming run(Places places) {
+    const bool isFixed = layout_.form == SourceForm::Fixed;
+    while (!places.empty() && result_.refusal.empty()) {
+      sentinel_ = sentinelOf(lineOf(places.front()));
       size_t count = 1;
-      while (count < places.size() && places[count].file == file_->id() &&
-             lineOf(places[count - 1]) + (!isFixed && startsContinuation(places[count]) ? 1 : 0) ==
+      while (count < places.size() &&
+             file_.lineOf(places[count - 1].span.end) + (!isFixed && startsContinuation(places[count]) ? 1 : 0) ==
                  lineOf(places[count]))
         ++count;
-      if (isFixed)
+      if (isInPreprocessorDirective(lineOf(places.front())))
+        llvm::for_each(places.take_front(count), [&](const NamePlace& place) { edit(place.span, newName_.str()); });
+      else if (isFixed)
         editFixedLine(places.take_front(count));
       else
         editFreeLine(places.take_front(count));
       places = places.drop_front(count);
     }
-    return std::move(edits_);
+    if (!result_.refusal.empty())
+      result_.edits.clear();
+    return std::move(result_);
   }
 
 private:
-  uint32_t lineOf(Location place) const { return file_->lineOf(place.span.begin); }
+  uint32_t lineOf(const NamePlace& place) const { return file_.lineOf(place.span.begin); }
+  Span lineAround(uint32_t offset) const { return file_.lineSpan(file_.lineOf(offset)); }
+  void edit(Span span, std::string text) { result_.edits.push_back({{file_.id(), span}, std::move(text)}); }
+
+  void checkBreakable(const NamePlace& place) {
+    if (place.isUnbreakable)
+      result_.refusal = withPlace("the line would grow too long, and cannot be continued inside a macro", file_,
+                                  place.span.begin);
+  }
+
+  bool isInPreprocessorDirective(uint32_t line) const {
+    while (line > 0 && file_.text(file_.lineSpan(line - 1)).rtrim().ends_with("\\"))
+      --line;
+    const llvm::StringRef text = file_.text(file_.lineSpan(line));
+    return text.ltrim().starts_with("#") && !(layout_.form == SourceForm::Fixed && text.starts_with("     #"));
+  }
+
+  /// What each line of a directive or of conditional code must start with.
+  llvm::StringRef sentinelOf(uint32_t line) const {
+    const llvm::StringRef whole = file_.text(file_.lineSpan(line));
+    const llvm::StringRef text = whole.ltrim();
+    const bool isMarked = layout_.form == SourceForm::Fixed && !whole.empty() && opensFixedComment(whole.front());
+    if (!isMarked && !text.starts_with("!"))
+      return {};
+    return text.take_front(std::max<uint32_t>(sentinelAt(text, layout_.form).size, isMarked ? 1 : 0));
+  }
 
   /// Where the code of a place's line ends, ahead of a comment.
-  uint32_t endOfCode(Location place) const {
-    const llvm::StringRef rest = file_->text({place.span.end, file_->lineSpan(file_->lineOf(place.span.end)).end});
-    return place.span.end + codeBeforeComment(rest).size();
+  uint32_t endOfCode(const NamePlace& place) const {
+    return place.span.end + codeBeforeComment(file_.text({place.span.end, lineAround(place.span.end).end})).size();
   }
 
-  /// The rest of a line that is continued keeps its columns.
+  /// Where column 7 is, of the line around the offset.
+  uint32_t fixedCodeBegin(uint32_t offset) const {
+    const Span line = lineAround(offset);
+    const uint32_t begin = sentinel_.empty() ? line.begin : line.begin + skipBlanks(file_.text(line));
+    return std::min<uint32_t>(offset, begin + splitFixedLine(file_.text({begin, line.end}), sentinel_.size()).codeBegin);
+  }
+
+  /// How many columns lie ahead of the offset; a tab may stand for the margin.
+  size_t fixedColumn(uint32_t offset) const { return fixedMargin + offset - fixedCodeBegin(offset); }
+
+  /// The rest of the line keeps its columns wherever they count: for a sequence number, and for a continued constant.
   void editFixedLine(Places places) {
-    constexpr llvm::StringLiteral continuation = "     &";
-    const size_t columns = view_.analysis.settings.fixedLineLength.value_or(cardLineLength);
-    const Span whole = file_->lineSpan(lineOf(places.front()));
-    const llvm::StringRef text = file_->text(whole).rtrim();
-    const size_t width = endOfCode(places.back()) - whole.begin;
-    const size_t oldSize = places.front().span.size();
-    const bool isPlainCode = columns > 0 && (llvm::isSpace(text.front()) || llvm::isDigit(text.front()));
-    const bool overflows =
-        isPlainCode && newName_.size() != oldSize &&
-        (width > columns || width + places.size() * newName_.size() > columns + places.size() * oldSize);
-    for (const Location& place : places) {
-      std::string replacement = newName_.str();
-      if (overflows) {
-        const std::string newLine = (file_->lineEnd() + continuation).str();
-        const size_t column = place.span.end - file_->lineSpan(file_->lineOf(place.span.end)).begin;
-        // A line that is left blank would be a comment, and no longer start its statement.
-        if (!file_->text({whole.begin, place.span.begin}).trim().empty())
-          replacement.insert(0, newLine);
-        if (place.span.end < whole.begin + text.size())
-          replacement += newLine + std::string(column - std::min(column, continuation.size()), ' ');
+    const size_t columns = layout_.fixedLineLength.value_or(cardLineLength);
+    const uint32_t end = endOfCode(places.back());
+    const size_t width = fixedColumn(end);
+    size_t newWidth = fixedColumn(places.front().span.begin) + end - places.front().span.begin;
+    for (const NamePlace& place : places)
+      newWidth += newName_.size() - place.span.size();
+    const bool keepsColumns =
+        (columns > 0 && std::max(width, newWidth) > columns) || mayEndInConstant(file_.text({places.back().span.end, end}));
+    std::string newLine = (file_.lineEnd() + sentinel_).str();
+    newLine.append(fixedMargin - 1 - std::min<size_t>(sentinel_.size(), fixedMargin - 1), ' ') += '&';
+    for (const NamePlace& place : places) {
+      const bool isOnOneLine = lineOf(place) == file_.lineOf(place.span.end);
+      if (!keepsColumns) {
+        edit(place.span, newName_.str());
+      } else if (isOnOneLine && newName_.size() <= place.span.size()) {
+        edit(place.span, newName_.str() + std::string(place.span.size() - newName_.size(), ' '));
+      } else {
+        checkBreakable(place);
+        continueFixedLine(place.span, newLine);
       }
-      edits_.push_back({place, std::move(replacement)});
     }
   }
 
-  std::string freeBreak() const { return ("&" + file_->lineEnd() + "&").str(); }
-
-  bool startsContinuation(Location place) const {
-    return file_->text().take_front(place.span.begin).ends_with(freeBreak());
+  /// Gives the name a line of its own.
+  void continueFixedLine(Span name, const std::string& newLine) {
+    std::string text = newName_.str();
+    if (!trimBlanks(file_.text({name.end, lineAround(name.end).end})).empty())
+      text += newLine + std::string(fixedColumn(name.end) - fixedMargin, ' ');
+    // A line that is left blank would be a comment, and no longer start its statement.
+    if (const uint32_t begin = fixedCodeBegin(name.begin); trimBlanks(file_.text({begin, name.begin})).empty())
+      edit({begin, name.end}, std::move(text));
+    else
+      edit(name, newLine + text);
   }
 
-  /// Which places must start a line if each name has that size, had the line no breaks ahead of them.
-  std::vector<bool> breaksFor(Places places, size_t nameSize) const {
-    constexpr size_t columns = 132;
-    const auto startOf = [&](Location place) {
+  std::string freeLineStart() const { return (sentinel_ + (sentinel_.empty() ? "&" : " &")).str(); }
+  std::string freeBreak() const { return "&" + file_.lineEnd().str() + freeLineStart(); }
+
+  bool startsContinuation(const NamePlace& place) const {
+    return file_.text().take_front(place.span.begin).ends_with(freeBreak());
+  }
+
+  /// How a name is set apart from what is around it.
+  struct Breaks {
+    bool before = false;
+    bool after = false;
+    /// It starts its line, and must give up the indentation.
+    bool unindents = false;
+  };
+
+  /// For each place, if the names had these sizes and the line had no breaks ahead of them.
+  std::vector<Breaks> breaksFor(Places places, llvm::function_ref<size_t(const NamePlace&)> sizeOf) const {
+    const auto startOf = [&](const NamePlace& place) -> uint32_t {
       return place.span.begin - (startsContinuation(place) ? freeBreak().size() : 0);
     };
-    size_t column = startOf(places.front()) - file_->lineSpan(file_->lineOf(startOf(places.front()))).begin;
-    std::vector<bool> breaks;
+    const uint32_t first = startOf(places.front());
+    const llvm::StringRef lead = file_.text({lineAround(first).begin, first});
+    size_t column = lead.size();
+    std::vector<Breaks> all;
     for (const auto [index, place] : llvm::enumerate(places)) {
       const bool isLast = index + 1 == places.size();
-      const size_t width = nameSize + (isLast ? endOfCode(place) : startOf(places[index + 1])) - place.span.end;
-      const bool startsLine =
-          file_->text({file_->lineSpan(file_->lineOf(startOf(place))).begin, static_cast<uint32_t>(startOf(place))})
-              .trim(" \t&")
-              .empty();
-      breaks.push_back(!startsLine && column + width + (isLast ? 0 : 1) > columns);
-      column = (breaks.back() ? 1 : column) + width;
+      // A further place may need an `&` ahead of it.
+      const size_t rest = (isLast ? endOfCode(place) : startOf(places[index + 1]) + 1) - place.span.end;
+      const auto overflows = [&] { return column + sizeOf(place) + rest > freeLineLength; };
+      const bool startsLine = index == 0 && lead.ltrim().substr(sentinel_.size()).trim(" \t&0123456789").empty();
+      Breaks& breaks = all.emplace_back(Breaks{.before = !startsLine && overflows()});
+      breaks.unindents = startsLine && overflows() && lead.ends_with("  ");
+      if (breaks.before || breaks.unindents)
+        column = breaks.before ? freeLineStart().size() : lead.rtrim().size() + 1;
+      breaks.after = overflows();
+      column = (breaks.after ? freeLineStart().size() : column + sizeOf(place)) + rest - (isLast ? 0 : 1);
     }
-    return breaks;
+    return all;
   }
 
   /// Breaks that the old name needed are laid out anew, so that renaming back restores the text. A line that is too
   /// long already is left as its project likes it.
   void editFreeLine(Places places) {
-    const llvm::StringRef start = file_->text(file_->lineSpan(lineOf(places.front()))).ltrim();
-    const auto isBroken = [&](Location place) { return startsContinuation(place); };
-    const bool isOursToBreak =
-        !start.starts_with("!") && !start.starts_with("#") &&
-        llvm::equal(breaksFor(places, places.front().span.size()), llvm::map_range(places, isBroken));
-    const std::vector<bool> breaks = breaksFor(places, newName_.size());
-    for (const auto [index, place] : llvm::enumerate(places)) {
-      TextEdit& edit = edits_.emplace_back(place, newName_.str());
-      if (isOursToBreak && breaks[index] && !isBroken(place))
-        edit.text.insert(0, freeBreak());
-      else if (isOursToBreak && !breaks[index] && isBroken(place))
-        edit.location.span.begin -= freeBreak().size();
+    const auto isTooLong = [&](const NamePlace& place) {
+      return endOfCode(place) - lineAround(place.span.end).begin > freeLineLength;
+    };
+    const auto isBroken = [&](const NamePlace& place) { return startsContinuation(place); };
+    const std::vector<Breaks> old = breaksFor(places, [](const NamePlace& place) { return place.span.size(); });
+    const bool mayJoin = llvm::equal(llvm::map_range(old, std::mem_fn(&Breaks::before)), llvm::map_range(places, isBroken));
+    const bool mayBreak = llvm::none_of(places, isTooLong);
+    const std::vector<Breaks> wanted = breaksFor(places, [&](const NamePlace&) { return newName_.size(); });
+    for (const auto [place, breaks] : llvm::zip_equal(places, wanted)) {
+      Span span = place.span;
+      std::string text = newName_.str();
+      if (mayBreak && breaks.before && !isBroken(place))
+        text.insert(0, freeBreak());
+      else if (mayJoin && !breaks.before && isBroken(place))
+        span.begin -= freeBreak().size();
+      if (mayBreak && breaks.after)
+        text += freeBreak();
+      if (text != newName_)
+        checkBreakable(place);
+      while (mayBreak && breaks.unindents && file_.text().take_front(span.begin).ends_with("  "))
+        --span.begin;
+      edit(span, std::move(text));
     }
   }
 
-  const FileView& view_;
+  const SourceFile& file_;
+  LineLayout layout_;
   llvm::StringRef newName_;
-  const SourceFile* file_ = nullptr;
-  std::vector<TextEdit> edits_;
+  /// Of the line at hand.
+  llvm::StringRef sentinel_;
+  Renaming result_;
 };
 
 } // namespace
 
-std::vector<TextEdit> replaceNames(const FileView& view, llvm::ArrayRef<Location> places, llvm::StringRef newName) {
-  return Layout(view, newName).run(places);
+Renaming replaceNames(const SourceFile& file, LineLayout layout, llvm::ArrayRef<NamePlace> places,
+                      llvm::StringRef newName) {
+  return Layout(file, layout, newName).run(places);
 }
 
 } // namespace gpuls::fortran

@@ -47,6 +47,7 @@ public:
   void clear();
 
   FileStore& files() const { return files_; }
+  FileSettings settingsOf(FileId file) const { return project_.settingsOf(file); }
   TreeCache& trees() { return trees_; }
   unsigned threads() const { return project_.threads; }
   uint64_t statementsParsed() const { return statementsParsed_; }

@@ -211,6 +211,8 @@ std::vector<FileId> Workspace::filesMentioning(llvm::StringRef name, llvm::Array
 uint64_t Workspace::revision() const { return state_->graph.revision(); }
 uint64_t Workspace::versionOf(FileId file) { return state_->catalogue.versionOf(file); }
 TreeCache& Workspace::trees() { return state_->catalogue.trees(); }
+FileStore& Workspace::files() const { return state_->catalogue.files(); }
+FileSettings Workspace::settingsOf(FileId file) const { return state_->catalogue.settingsOf(file); }
 unsigned Workspace::threads() const { return state_->catalogue.threads(); }
 
 ParsedFilePtr Workspace::syntaxOf(FileId file) {

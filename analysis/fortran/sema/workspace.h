@@ -82,6 +82,8 @@ public:
   uint64_t versionOf(FileId file);
   /// The trees of closed files that are at hand.
   TreeCache& trees();
+  FileStore& files() const;
+  FileSettings settingsOf(FileId file) const;
   unsigned threads() const;
   Counters counters() const;
 

@@ -24,7 +24,7 @@ std::optional<MappedView> headerName(MappedView operand) {
 Preprocessor::Preprocessor(LogicalSource& source, const FileSettings& settings, bool cuda, FileStore& files,
                            SourceFindings& findings)
     : source_(source), includes_(*source.files.front(), settings.includeDirs, files), findings_(findings),
-      macros_(source, settings, cuda), expander_(macros_, source, findings) {
+      macros_(source, settings, cuda), expander_(macros_, source, findings), assumptions_(settings) {
   open(*source.files.front());
 }
 
@@ -100,7 +100,12 @@ bool Preprocessor::obeyConditional(llvm::StringRef name, MappedView operand, con
   const auto test = [&] {
     if (name.ends_with("def"))
       return testDefined(operand, !name.ends_with("ndef"), place.location);
-    return testExpression(operand, place.location);
+    if (assumptions_.empty())
+      return testExpression(operand, place.location);
+    return Condition{.holds = assumptions_.decide(operand.text, [&](llvm::StringRef part) {
+      const size_t begin = part.data() - operand.text.data();
+      return !part.empty() && testExpression(operand.slice(begin, begin + part.size()), place.location).holds;
+    })};
   };
   if (name == "if" || name == "ifdef" || name == "ifndef")
     conditionals.onIf(place, test);
@@ -150,6 +155,8 @@ Condition Preprocessor::testDefined(MappedView operand, bool wanted, Location pl
     return {};
   }
   const Macro* macro = macros_.find(name.text);
+  if (!assumptions_.empty())
+    return {.holds = assumptions_.decide(("defined " + name.text).str(), [&](llvm::StringRef) { return macro != nullptr; }) == wanted};
   if (macro == nullptr)
     return {.holds = !wanted, .decidingMacro = source_.arena.save(name.text)};
   macros_.recordUse(*macro, name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/fortran/source/assumptions.h"
 #include "analysis/fortran/source/conditional_stack.h"
 #include "analysis/fortran/source/file_lines.h"
 #include "analysis/fortran/source/include_search.h"
@@ -64,6 +65,7 @@ private:
   SourceFindings& findings_;
   MacroTable macros_;
   MacroExpander expander_;
+  Assumptions assumptions_;
   std::vector<OpenFile> open_;
 
   Segment lineSegment_;
