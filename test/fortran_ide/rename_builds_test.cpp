@@ -286,8 +286,7 @@ end
 }
 
 TEST_CASE("rename starts from a name that only another build declares") {
-  checkRenames(GENERATE(as<std::string>(),
-                        "!- a.F90\n#ifdef GPU\ninteger :: ^~\n~ = 1\n#endif\nend\n",
+  checkRenames(GENERATE(as<std::string>(), "!- a.F90\n#ifdef GPU\ninteger :: ^~\n~ = 1\n#endif\nend\n",
                         "!- a.f90\ncall ^~\nend\n!- b.F90\n#ifdef GPU\nsubroutine ~\nend subroutine ~\n#endif\n",
                         "!- a.f90\nuse ^~\nend\n!- b.F90\n#ifdef GPU\nmodule ~\nend module ~\n#endif\n",
                         "!- a.inc\n^~ = 1\n!- b.F90\ninteger :: ~\n#ifdef GPU\n#include \"a.inc\"\n#endif\nend\n"));
@@ -322,6 +321,11 @@ TEST_CASE("rename refuses what would change another build, and names the place")
       {counter + "!- a.f90\nuse m\nuse absent, only: k\nprint *, ~\nend\n", "k", "already names something else"},
       {"!- a.F90\n#ifdef LIB\nuse absent, only: ~\n#else\ninteger :: ^~\n#endif\nprint *, ~\nend\n", "k",
        "comes from a module outside this project in some build (a.F90, line 6)"},
+      {"!- a.F90\nmodule m\n#ifdef OLD\ncontains\nfunction ^erf(x)\nend function\n#endif\nend\n"
+       "!- b.f90\nuse m\nprint *, erf(1.)\nend\n",
+       "own_erf", "stands for an intrinsic procedure in some build (b.f90, line 2)"},
+      {"!- a.F\n#define LAST ~\n      INTEGER ^~\n" + std::string(60, ' ') + "N = LAST\n      END\n", "kount_of_all",
+       "would make this line too long (a.F, line 3)"},
       {"!- a.F90\n#ifndef GPU\ninteger :: ^~\n#endif\n~ = 1\nend\n", "x", "another type"},
       {"!- a.F90\nmodule m\n#ifdef GPU\ninteger, bind(c) :: ~\n#else\ninteger :: ^~\n#endif\nend\n", "k", "name in C"},
   }));
@@ -361,32 +365,53 @@ TEST_CASE("rename checks each caller of an external procedure") {
       {"print *, iabs(1)", "iabs", ""},
   }));
   CAPTURE(caller, name);
-  const std::string refusal = MarkedProject("!- f.f90\ninteger function ^~(n)\n~ = n\nend\n!- a.f90\n" + caller + "\nend\n").renameTo(name);
+  const std::string refusal =
+      MarkedProject("!- f.f90\ninteger function ^~(n)\n~ = n\nend\n!- a.f90\n" + caller + "\nend\n").renameTo(name);
   CHECK_THAT(refusal, Contains(why));
   CHECK(refusal.empty() == why.empty());
 }
 
 TEST_CASE("rename refuses a name that the preprocessor pastes or quotes") {
-  const auto [macro, use] = GENERATE(table<std::string, std::string>({{"F(x) x/**/nt", "F(kou)"},
-                                                                      {"F(x) x##nt", "F(kou)"},
-                                                                      {"G(x) x##nt\n#define F(x) G(x)", "F(kou)"},
-                                                                      {"F(x) x, x##_d", "F(~)"},
-                                                                      {"F(x) #x, x", "F(~)"},
-                                                                      {"F(x) 'x', x", "F(~)"},
-                                                                      {"F(items) items + ~", "F(1)"}}));
+  const auto [macro, use] =
+      GENERATE(table<std::string, std::string>({{"F(x) x/**/nt", "F(kou)"},
+                                                {"F(x) x##nt", "F(kou)"},
+                                                {"G(x) x##nt\n#define F(x) G(x)", "F(kou)"},
+                                                {"F(x) x, x##_d", "F(~)"},
+                                                {"F(x) x\n#ifdef GPU\n#define F(x) x##_d\n#endif", "F(~)"},
+                                                {"F(x) #x, x", "F(~)"},
+                                                {"F(x) 'x', x", "F(~)"},
+                                                {"F(items) items + ~", "F(1)"}}));
   CAPTURE(macro);
-  CHECK_THAT(MarkedProject(counter + "!- a.F90\n#define " + macro + "\nuse m\nprint *, " + use + "\nend\n").renameTo("items"),
-             Contains("(a.F90, line"));
+  CHECK_THAT(
+      MarkedProject(counter + "!- a.F90\n#define " + macro + "\nuse m\nprint *, " + use + "\nend\n").renameTo("items"),
+      Contains("(a.F90, line"));
 }
 
 TEST_CASE("a macro that pastes other names does not stop a rename") {
   checkRenames(counter + "!- a.F90\n#define F(x, y) x##_d(y) + ~\nuse m\nreal :: a_d(9)\nprint *, F(a, ~)\nend\n");
 }
 
+TEST_CASE("rename reaches a kind in a macro, a directive that a macro makes, and a repeated declaration") {
+  checkRenames(counter + "!- a.F90\n#define TINY 1.0e-6_~ + 1._~\nuse m\nprint *, TINY\nend\n");
+  checkRenames(counter + "!- a.F90\n#define FETCH !$acc update host(~)\nuse m\nFETCH\nend\n");
+  checkRenames(counter + "!- a.F90\n#ifdef GPU\nuse m\nreal(~) :: x\nreal(~) :: x(~)\n#endif\nend\n");
+}
+
+TEST_CASE("rename follows a macro to a module, and to a name that a USE gave") {
+  checkRenames(counter + "!- a.F90\n#define LIBRARY m\nuse LIBRARY\nprint *, ~\nend\n");
+  checkRenames("!- a.F90\n#define LAST ~\nmodule m\nreal :: x\nend\nuse m, only: ^~ => x\nprint *, LAST\nend\n");
+}
+
+TEST_CASE("rename reads each file that an include may stand for, if the settings find none") {
+  checkRenames(counter + "!- a.F90\n#include \"body.inc\"\nend\n!- cpu/body.inc\nuse m, only: ~\n!- cpu/c.f90\n!\n"
+                         "!- gpu/body.inc\nuse m\nprint *, ~\n!- gpu/g.f90\n!\n");
+}
+
 TEST_CASE("rename keeps the name that other code links with") {
   const std::string external = "!- w.f90\nsubroutine ^~\nend\n";
   const auto binding = [](const std::string& label) {
-    return "!- a.F90\n#ifdef GPU\ninterface\nsubroutine w() &\nbind(c, name='" + label + "')\nend\nend interface\n#endif\nend\n";
+    return "!- a.F90\n#ifdef GPU\ninterface\nsubroutine w() &\nbind(c, name='" + label +
+           "')\nend\nend interface\n#endif\nend\n";
   };
   CHECK_THAT(MarkedProject(external + binding("kount_")).renameTo("job"), Contains("(a.F90, line 4)"));
   CHECK_THAT(MarkedProject(external + binding("job_")).renameTo("job"), Contains("has it already"));
@@ -407,7 +432,8 @@ std::string outputOf(IdeProject& project, const std::string& name) {
   REQUIRE(gfortran);
   const Sandbox sandbox;
   sandbox.write(name, project.allText());
-  const Outcome built = sandbox.run({*gfortran, "-fopenmp", "-Werror=line-truncation", sandbox.path(name), "-o", sandbox.path("program")});
+  const Outcome built = sandbox.run(
+      {*gfortran, "-fopenmp", "-Werror=line-truncation", sandbox.path(name), "-o", sandbox.path("program")});
   INFO(project.allText() << built.err);
   REQUIRE(built.status == 0);
   return sandbox.run({sandbox.path("program")}).out;
@@ -417,8 +443,8 @@ TEST_CASE("a program prints the same after its lines are laid out for a new name
   const auto padded = [](const std::string& start, const std::string& end, size_t columns) {
     return start + std::string(columns - replaced(start + end, "~", "kount").size(), ' ') + end + "\n";
   };
-  const std::string free = "implicit none\ninteger :: ^~\n" + padded("", "~ = 1", 132) +
-                           padded("~ =", "2", 132) + padded("!$omp parallel", "firstprivate(~) num_threads(~ - 1)", 132) +
+  const std::string free = "implicit none\ninteger :: ^~\n" + padded("", "~ = 1", 132) + padded("~ =", "2", 132) +
+                           padded("!$omp parallel", "firstprivate(~) num_threads(~ - 1)", 132) +
                            padded("!$ print *,", "~, ~", 130) + "!$omp end parallel\nend\n";
   const std::string fixed = "      IMPLICIT NONE\n      INTEGER ^~\n" + padded("", "~ = 2", 72) +
                             padded("C$OMP PARALLEL", "FIRSTPRIVATE(~) NUM_THREADS(1)", 72) +
@@ -436,7 +462,8 @@ TEST_CASE("a program prints the same after its lines are laid out for a new name
 }
 
 TEST_CASE("rename refuses to continue a line inside the arguments of a macro") {
-  MarkedProject project("!- a.F90\n#define TWICE(x) 2*x\ninteger :: ^~\nprint *," + std::string(110, ' ') + "TWICE(~)\nend\n");
+  MarkedProject project("!- a.F90\n#define TWICE(x) 2*x\ninteger :: ^~\nprint *," + std::string(110, ' ') +
+                        "TWICE(~)\nend\n");
   CHECK_THAT(project.renameTo("much_longer"), Contains("cannot be continued inside a macro (a.F90, line 3)"));
 }
 

@@ -7,6 +7,8 @@
 #include "analysis/fortran/source/source_findings.h"
 #include "analysis/fortran/source/source_form.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <set>
 
 namespace gpuls::fortran {
@@ -81,8 +83,8 @@ private:
 
 class Scanner {
 public:
-  Scanner(Workspace& workspace, const SourceFile& file, NamePair names)
-      : names_(names), settings_(workspace.settingsOf(file.id())),
+  Scanner(Workspace& workspace, IncludeGuesses& guesses, const SourceFile& file, NamePair names)
+      : guesses_(guesses), names_(names), settings_(workspace.settingsOf(file.id())),
         includes_(file, settings_.includeDirs, workspace.files()),
         form_(settings_.form ? *settings_.form : detectForm(file)) {}
 
@@ -108,8 +110,9 @@ private:
   };
 
   void scanFile(const SourceFilePtr& file) {
-    if (llvm::is_contained(open_, file->id()) || open_.size() > source_limits::includeDepth ||
-        scanned_.size() > source_limits::inclusions || !scanned_.insert({file->id(), branch_, inSpecification_}).second)
+    if (llvm::is_contained(open_, file->id()) || file->text().contains('\0') ||
+        open_.size() > source_limits::includeDepth || scanned_.size() > source_limits::inclusions ||
+        !scanned_.insert({file->id(), branch_, inSpecification_}).second)
       return;
     if (!llvm::is_contained(scan_.texts, file))
       scan_.texts.push_back(file);
@@ -144,8 +147,16 @@ private:
   void include(const Text& text, llvm::StringRef name) {
     if (name.empty())
       return;
-    if (const auto found = includes_.find(name, text.file); found && !(*found)->text().contains('\0'))
-      scanFile(*found);
+    if (const auto found = includes_.find(name, text.file))
+      return scanFile(*found);
+    const Branch outer = branch_;
+    for (const auto& [folder, file] : guesses_.find(name)) {
+      const std::string condition = name.str() + "==" + std::to_string(static_cast<uint32_t>(file->id()));
+      scan_.guessedFolders.push_back({condition, folder});
+      branch_ = openConditional({condition});
+      scanFile(file);
+      branch_ = outer;
+    }
   }
 
   void readDirective(Text& text, llvm::StringRef start, std::vector<bool>& isRealConditional) {
@@ -209,12 +220,16 @@ private:
     if (hasName || pastes || rest.starts_with("(") || body.starts_with("!") ||
         (!body.empty() && !llvm::isDigit(body.front()) && llvm::all_of(body, isWordCharacter)))
       add(Kind::Declaration, branch_, /*isExported=*/hasName);
+    if (!body.empty() && llvm::all_of(body, isWordCharacter))
+      macroNames_[Name::of(wordAt(definition, 0))].push_back(Name::of(body));
     if (const llvm::StringRef name = fileNameAt(rest); name.contains('.'))
       include(text, name);
   }
 
   bool noteNames(llvm::StringRef code, bool asWords) {
-    const auto has = [&](Name name) { return name && (asWords ? findWord(code, name.str()) : code.find(name.str())) != npos; };
+    const auto has = [&](Name name) {
+      return name && (asWords ? findWord(code, name.str()) : code.find(name.str())) != npos;
+    };
     const bool hasFrom = has(names_.from);
     const bool hasTo = has(names_.to);
     scan_.hasFrom |= hasFrom;
@@ -317,10 +332,11 @@ private:
       return;
     statement_.hasName = true;
     const llvm::StringRef start = statement_.start;
-    const bool acts = statement_.isDirective || (startsWithAny(start, {"call ", "write", "print", "read", "if", "do "}) &&
-                                                 !start.contains("::"));
-    const bool isHeader = !acts && (start.contains("subroutine") || start.contains("function") ||
-                                    startsWithAny(start, {"entry", "block"}) || code.contains("subroutine") || code.contains("function"));
+    const bool acts = statement_.isDirective ||
+                      (startsWithAny(start, {"call ", "write", "print", "read", "if", "do "}) && !start.contains("::"));
+    const bool isHeader =
+        !acts && (start.contains("subroutine") || start.contains("function") ||
+                  startsWithAny(start, {"entry", "block"}) || code.contains("subroutine") || code.contains("function"));
     scan_.hasHeader |= isHeader;
     add(acts ? Kind::Action : Kind::Declaration, branch_, !acts && (inSpecification_ || inBindings_ || isHeader));
     const llvm::StringRef from = names_.from.str();
@@ -351,7 +367,12 @@ private:
     if (text.consume_front("use")) {
       text.consume_front(",non_intrinsic");
       text.consume_front("::");
-      if (const Name module = takeName(); module && (text.empty() || text.starts_with(",")))
+      const Name written = takeName();
+      if (!written || !(text.empty() || text.starts_with(",")))
+        return;
+      std::vector<Name> modules = macroNames_.lookup(written);
+      modules.push_back(written);
+      for (const Name module : modules)
         scan_.lines.push_back({Kind::Use, statement_.branch, inSpecification_, module,
                                !text.starts_with(",only:") || statement_.hasName,
                                statement_.hasName && text.contains("=>")});
@@ -383,6 +404,7 @@ private:
     std::string joined;
   };
 
+  IncludeGuesses& guesses_;
   NamePair names_;
   FileSettings settings_;
   IncludeSearch includes_;
@@ -390,6 +412,8 @@ private:
   BranchScan scan_;
   std::vector<FileId> open_;
   std::set<std::tuple<FileId, Branch, bool>> scanned_;
+  /// The words that each macro may stand for.
+  llvm::DenseMap<Name, std::vector<Name>> macroNames_;
   Branch branch_;
   Statement statement_;
   bool endsInAmpersand_ = false;
@@ -401,9 +425,9 @@ private:
 
 } // namespace
 
-BranchScan scanBranches(Workspace& workspace, FileId file, NamePair names) {
+BranchScan scanBranches(Workspace& workspace, IncludeGuesses& guesses, FileId file, NamePair names) {
   const auto text = workspace.files().read(file);
-  return text ? Scanner(workspace, **text, names).run(*text) : BranchScan();
+  return text ? Scanner(workspace, guesses, **text, names).run(*text) : BranchScan();
 }
 
 } // namespace gpuls::fortran

@@ -1,7 +1,7 @@
 // A quick look at all branches of a file, for the lines that bear on what a name means. It errs towards too many.
 #pragma once
 
-#include "analysis/fortran/sema/workspace.h"
+#include "analysis/fortran/ide/include_guesses.h"
 
 #include <llvm/ADT/SmallVector.h>
 
@@ -17,7 +17,7 @@ struct NamePair {
 struct BranchScan {
   struct Test {
     std::string condition;
-    /// The `#` of its directive. Invalid for a sentinel, which stands for a test of its macro.
+    /// The `#` of its directive. Invalid for a sentinel, which tests its macro, and for a guessed folder.
     Location directive;
   };
 
@@ -63,11 +63,18 @@ struct BranchScan {
     Location location;
   };
 
+  /// A folder that has an include which the settings do not find. A conditional that no file has stands for the choice.
+  struct GuessedFolder {
+    std::string condition;
+    std::string path;
+  };
+
   std::vector<SourceFilePtr> texts;
   std::vector<Conditional> conditionals;
   std::vector<Line> lines;
   std::vector<Name> modules;
   std::vector<Label> labels;
+  std::vector<GuessedFolder> guessedFolders;
   bool hasFrom = false;
   bool hasTo = false;
   /// One of the names stands in the header of a procedure.
@@ -77,6 +84,6 @@ struct BranchScan {
   bool hasNamelist = false;
 };
 
-BranchScan scanBranches(Workspace& workspace, FileId file, NamePair names);
+BranchScan scanBranches(Workspace& workspace, IncludeGuesses& guesses, FileId file, NamePair names);
 
 } // namespace gpuls::fortran

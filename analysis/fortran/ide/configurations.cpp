@@ -96,8 +96,8 @@ private:
       Path path;
       bool isTaken = true;
       for (Branch level = branch; level.isConditional(); level = scan.conditionals[level.conditional].parent) {
-        for (const auto [ordinal, test] :
-             llvm::enumerate(llvm::ArrayRef(scan.conditionals[level.conditional].tests).take_front(level.ordinal + 1))) {
+        for (const auto [ordinal, test] : llvm::enumerate(
+                 llvm::ArrayRef(scan.conditionals[level.conditional].tests).take_front(level.ordinal + 1))) {
           path.emplace_back(test.condition, ordinal == level.ordinal);
           isTaken &= taken->holds(test) == (ordinal == level.ordinal);
         }
@@ -199,7 +199,8 @@ TakenBranches::TakenBranches(const ParsedFile& file, const FileSettings& setting
 bool TakenBranches::holds(const BranchScan::Test& test) const {
   if (test.directive.valid())
     return llvm::is_contained(files_, test.directive.file) && !std::ranges::binary_search(failedTests_, test.directive);
-  return test.condition.ends_with("_CUDA") ? cuda_ : test.condition.ends_with("_OPENMP") ? openMp_ : openAcc_;
+  return (test.condition == "defined _CUDA" && cuda_) || (test.condition == "defined _OPENMP" && openMp_) ||
+         (test.condition == "defined _OPENACC" && openAcc_);
 }
 
 std::vector<Configuration> planConfigurations(ProjectText& text, llvm::ArrayRef<FileId> files, Uses uses,

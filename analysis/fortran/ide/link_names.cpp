@@ -81,7 +81,8 @@ bool Linkage::yields(Name name, llvm::StringRef label) const {
   case Kind::External:
   case Kind::CommonBlock: return label == own + "_" || label == own + "__";
   case Kind::Module:
-    return label.starts_with("__" + own + "_mod_") || label.starts_with(own + "_mp_") || label.starts_with("_qm" + own + "p");
+    return label.starts_with("__" + own + "_mod_") || label.starts_with(own + "_mp_") ||
+           label.starts_with("_qm" + own + "p");
   case Kind::InModule:
     // gfortran, nvfortran, ifx, then flang for procedures and for data.
     return label == "__" + outer + "_mod_" + own || label == outer + "_" + own + "_" ||
@@ -98,10 +99,11 @@ std::optional<Span> Linkage::findInC(Name name, llvm::StringRef text) const {
     const llvm::StringRef word = wordAt(text, begin);
     const llvm::StringRef before = text.take_front(begin);
     const llvm::StringRef after = text.drop_front(begin + word.size()).ltrim();
-    const bool isMangled = (kind == Kind::External || kind == Kind::CommonBlock) && word == name.str() &&
-                           endsInManglingMacro(before);
+    const bool isMangled =
+        (kind == Kind::External || kind == Kind::CommonBlock) && word == name.str() && endsInManglingMacro(before);
     // C++ often ends the names of members in an underscore.
-    const bool looksLinked = kind == Kind::External ? after.starts_with("(") : kind != Kind::CommonBlock || text.contains("extern");
+    const bool looksLinked =
+        kind == Kind::External ? after.starts_with("(") : kind != Kind::CommonBlock || text.contains("extern");
     if ((isMangled || (yields(name, word.lower()) && looksLinked)) && !isInComment(before))
       return Span{begin, static_cast<uint32_t>(begin + word.size())};
   }

@@ -1,6 +1,8 @@
 #include "analysis/fortran/ide/macro_text.h"
 
+#include "analysis/fortran/ide/rename_layout.h"
 #include "analysis/fortran/source/characters.h"
+#include "analysis/fortran/source/source_form.h"
 
 #include <set>
 
@@ -29,7 +31,17 @@ Definition definitionAt(const FileView& view, Location name) {
   return definition;
 }
 
+/// The kind, if the word ends a constant such as `1.5e3_dp`. Else the word.
+llvm::StringRef nameIn(llvm::StringRef word, llvm::StringRef before) {
+  const bool followsDigitAndDot =
+      before.ends_with(".") && before.size() > 1 && llvm::isDigit(before.drop_back().back());
+  const bool isConstant =
+      llvm::isDigit(word.front()) || followsDigitAndDot || (before.ends_with(".") && word.front() == '_');
+  return isConstant && word.contains('_') ? word.split('_').second : word;
+}
+
 struct Word {
+  FileId file;
   llvm::StringRef text;
   bool isParameter;
   /// It is pasted or quoted.
@@ -61,7 +73,7 @@ public:
       const bool isParameter = llvm::is_contained(definition.parameters, word);
       // The traditional preprocessor, which gfortran runs, replaces parameters in character constants too.
       if (const bool isQuoted = at < constantEnd; !isQuoted || isParameter)
-        visit_({word, isParameter,
+        visit_({name.file, nameIn(word, before), isParameter,
                 isQuoted || before.rtrim().ends_with("#") || after.ltrim().starts_with("##") ||
                     before.ends_with("/**/") || after.starts_with("/**/"),
                 isNested});
@@ -104,6 +116,33 @@ std::optional<size_t> argumentAt(llvm::StringRef text, size_t offset) {
 
 } // namespace
 
+std::vector<Location> placesInMacro(const FileView& view, Location definition, Name name) {
+  std::vector<Location> places;
+  const auto visit = [&](const Word& word) {
+    if (word.isParameter || !word.text.equals_insensitive(name.str()))
+      return;
+    const auto begin = static_cast<uint32_t>(word.text.data() - view.syntax.textOf(word.file).text().data());
+    places.push_back({word.file, {begin, begin + static_cast<uint32_t>(word.text.size())}});
+  };
+  WordVisitor(view, visit).walk(definition);
+  return places;
+}
+
+bool expandsPastLastColumn(const FileView& view, Location use, Name name, size_t newSize) {
+  const llvm::ArrayRef macros = macroUsesIn(view, use.file, {use.span.begin, use.span.begin + 1});
+  const SourceFile& file = view.syntax.textOf(use.file);
+  const Span line = file.lineSpan(file.lineOf(use.span.begin));
+  if (macros.empty() || newSize <= name.str().size() || use.span.end > line.end)
+    return false;
+  const size_t columns = view.syntax.source->form == SourceForm::Free
+                             ? freeLineLength
+                             : view.analysis.settings.fixedLineLength.value_or(cardLineLength);
+  const size_t width = use.span.begin - line.begin + macros.front().replacement.size() +
+                       codeBeforeComment(file.text({use.span.end, line.end})).size();
+  const size_t count = placesInMacro(view, macros.front().definition, name).size();
+  return width <= columns && width + (count * (newSize - name.str().size())) > columns;
+}
+
 bool macroSpells(const FileView& view, Location use, Name name) {
   bool isSpelled = false;
   bool isPasted = false;
@@ -124,7 +163,8 @@ MacroArgument macroArgumentAt(const FileView& view, Location name) {
   for (const MacroUse& macro : macroUsesIn(view, name.file, {view.extentOf(statement).span.begin, name.span.begin})) {
     const uint32_t end = macro.name.span.end;
     const auto index = argumentAt(view.syntax.textOf(name.file).text().substr(end), name.span.begin - end);
-    const Definition definition = index && macro.definition.valid() ? definitionAt(view, macro.definition) : Definition();
+    const Definition definition =
+        index && macro.definition.valid() ? definitionAt(view, macro.definition) : Definition();
     if (!index || definition.parameters.empty())
       continue;
     const llvm::StringRef parameter = definition.parameters[std::min(*index, definition.parameters.size() - 1)];
@@ -136,6 +176,17 @@ MacroArgument macroArgumentAt(const FileView& view, Location name) {
     result = std::max(result, isTransformed ? MacroArgument::Transformed : MacroArgument::Copied);
   }
   return result;
+}
+
+std::vector<Location> placesInArguments(const FileView& view, const MacroUse& use, Name name) {
+  const llvm::StringRef text = view.syntax.textOf(use.name.file).text();
+  const size_t open = skipBlanks(text, use.name.span.end);
+  const size_t close = text.substr(open).starts_with("(") ? findClosingParenthesis(text, open) : llvm::StringRef::npos;
+  std::vector<Location> places;
+  for (size_t at = open; at < close && close != llvm::StringRef::npos; at = skipWord(text, at) + 1)
+    if (wordAt(text, at).equals_insensitive(name.str()))
+      places.push_back({use.name.file, {static_cast<uint32_t>(at), static_cast<uint32_t>(at + name.str().size())}});
+  return places;
 }
 
 bool isInMacroWithParameter(const FileView& view, Location place, llvm::StringRef parameter) {

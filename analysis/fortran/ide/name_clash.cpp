@@ -192,8 +192,8 @@ private:
     if (isUndeclared && !named && visible(action.scope, change_.to).symbol)
       report(place, newName() + " already names something else where this name is used");
     const bool isFunction = action.kind != StatementKind::Call || &value != action.operands.front();
-    const bool isTypedByName = !named || (call.resolution == Resolution::Implicit && !named->hasDeclaredType && named->owner &&
-                                          named->type == implicitType(*named->owner, change_.from));
+    const bool isTypedByName = !named || (call.resolution == Resolution::Implicit && !named->hasDeclaredType &&
+                                          named->owner && named->type == implicitType(*named->owner, change_.from));
     const Scope& scope = named && named->owner ? *named->owner : *action.scope;
     if (isFunction && isTypedByName && implicitType(scope, change_.from) != implicitType(scope, change_.to))
       report(place, "the function has no type declaration here, and " + newName() + " would give it another type");

@@ -18,6 +18,13 @@ NameGroup::NameGroup(llvm::ArrayRef<const NameSurvey*> surveys, Location start) 
       if (contains(entity.key))
         entities.push_back(&entity);
   }
+  const auto isLoose = [&](EntityKey key) {
+    return contains(key) &&
+           llvm::none_of(entities, [&](const NameSurvey::Entity* entity) { return entity->key == key; });
+  };
+  for (const NameSurvey* survey : surveys)
+    if (llvm::any_of(survey->unnamed, isLoose))
+      looseEnds.push_back(survey->texts.front()->id());
 }
 
 /// A guess counts only where no configuration has shown what the word is.

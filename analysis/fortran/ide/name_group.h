@@ -23,6 +23,8 @@ public:
   std::vector<const NameSurvey::Entity*> entities;
   /// Of those that supply a module of the group's, several are equally likely to be built.
   std::vector<Name> tiedModules;
+  /// Those that tie the group to an entity which no survey has shown, and which one of their modules must have.
+  std::vector<FileId> looseEnds;
 
 private:
   void tiePlaces(llvm::ArrayRef<const NameSurvey*> surveys);

@@ -38,6 +38,8 @@ Location originOfAlias(const FileView& view, Location place, Name alias) {
   return originOfAlias(module && !scope->imported.contains(alias) ? *module->scope : *scope, alias);
 }
 
+EntityKey keyOfAlias(Location origin) { return keyOfHash(llvm::hash_combine(keyOf(origin))); }
+
 /// Of the names of the scopes around a symbol, which stay the same when another branch declares it.
 llvm::hash_code pathHashOf(const FileView& view, const Symbol& symbol) {
   llvm::hash_code path = llvm::hash_value(symbol.name.str());
@@ -87,8 +89,12 @@ public:
         survey_.tiedModules.push_back(module->scope->symbol->name);
     }
     const FileUses uses = usesOfName(view_, from_);
-    for (const FileUses::Tie& next : uses.ties)
+    for (const FileUses::Tie& next : uses.ties) {
       survey_.ties.emplace_back(next.left, next.right);
+      for (const EntityKey key : {next.left, next.right})
+        if (!llvm::is_contained(llvm::map_range(uses.entities, std::mem_fn(&FileUses::Entity::key)), key))
+          survey_.unnamed.push_back(key);
+    }
     for (const FileUses::Entity& entity : uses.entities)
       if (entity.leavesFile)
         leaving_.insert(entity.key);
@@ -100,6 +106,8 @@ public:
         addUnresolved(*action);
     for (StatementIndex index = 0; index < view_.syntax.statements.size(); ++index)
       addStatement(index);
+    for (const MacroUse& use : view_.syntax.source->macroUses)
+      addMacroUse(use);
     survey_.mayClash = to_ && to_ != from_ && !findClashOfAll().empty();
     return std::move(survey_);
   }
@@ -120,21 +128,35 @@ private:
     }
     const bool isAlias = occurrence.name != from_;
     const Location origin = isAlias ? originOfAlias(view_, place, from_) : Location();
-    const EntityKey key = isAlias ? keyOfHash(llvm::hash_combine(keyOf(origin), "alias")) : keyOf(occurrence);
+    const EntityKey key = isAlias ? keyOfAlias(origin) : keyOf(occurrence);
     if (seen_.insert({key, occurrence.symbol}).second)
       addEntity(key, occurrence, isAlias ? origin : occurrence.entity);
     if (occurrence.role == Role::Expanded) {
       if (!macroSpells(view_, place, from_))
         stop(key, place, "a macro puts this name together, and cannot be changed with it");
+      if (expandsPastLastColumn(view_, place, from_, spelling_.size()))
+        stop(key, place, "with the new name, a macro would make this line too long");
       return;
     }
     survey_.places.push_back({place, key, occurrence.role == Role::Inactive, isUnbreakable(place)});
     if (occurrence.isCommonBlock && hasUnlabelledBind(view_.syntax, view_.statementAt(place)))
       stop(key, place, whyBound(from_));
-    if (view_.textAt(place).contains("/**/") || macroArgumentAt(view_, place) == MacroArgument::Transformed)
-      stop(key, place, "the preprocessor makes this name part of another name or of a character constant");
+    if (view_.textAt(place).contains("/**/"))
+      stop(key, place, "the preprocessor puts this name together");
     if (isInMacroWithParameter(view_, place, spelling_))
       stop(key, place, inQuotes(spelling_) + " is a parameter of a macro that has this name");
+  }
+
+  void addMacroUse(const MacroUse& use) {
+    for (const Location& place : placesInArguments(view_, use, from_))
+      if (macroArgumentAt(view_, place) == MacroArgument::Transformed)
+        stop(keyOf(place), place, "a macro makes this name part of another name or of a character constant");
+    // Occurrences know only an entity's own name in a macro, and not one that a USE gave it.
+    const Scope* scope = view_.scopeAt(use.name);
+    const Symbol* symbol = scope ? lookup(*scope, from_).first() : nullptr;
+    if (symbol && symbol->name != from_)
+      for (const Location& place : placesInMacro(view_, use.definition, from_))
+        survey_.places.push_back({place, keyOfAlias(originOfAlias(*scope, from_))});
   }
 
   /// No continuation can go into a macro's arguments, nor into a directive whose sentinel a macro supplies.
@@ -162,7 +184,8 @@ private:
       return;
     const Location place = occurrence.location;
     if (symbol->isBuiltin() || symbol->has(Attribute::Intrinsic))
-      return stop(key, place, shown() + " belongs to the compiler or one of its libraries, or extends a generic of theirs");
+      return stop(key, place,
+                  shown() + " belongs to the compiler or one of its libraries, or extends a generic of theirs");
     const Scope& unit = *symbol->unit().scope;
     entity.isGlobal = isGlobal(*symbol);
     entity.isMember = symbol->isComponent() || symbol->kind == SymbolKind::DerivedType;
@@ -211,11 +234,12 @@ private:
     const Symbol* named = call ? call->named : nullptr;
     const uint32_t size = from_.str().size();
     const Span span = call ? call->name.span : Span{value.span.end - std::min(value.span.end, size), value.span.end};
-    if (!text.slice(span.begin, span.end).equals_insensitive(from_.str()) ||
-        (call && (call->definition || call->intrinsic)) ||
+    if (!text.slice(span.begin, span.end).equals_insensitive(from_.str()) || (call && call->definition) ||
         (named && (named->kind != SymbolKind::Variable || named->isDummy || named->isResult)))
       return;
     const Location place = view_.syntax.locate(action.index, span);
+    if (call && call->intrinsic)
+      return stop(keyOf(place), place, shown() + " stands for an intrinsic procedure in some build");
     if (!named)
       survey_.unresolved.push_back(place);
     if (text.take_front(span.begin).rtrim().ends_with("%"))
@@ -273,7 +297,9 @@ private:
     std::set<Location> places;
     for (const NameSurvey::Place& place : survey_.places)
       places.insert(place.location);
-    const auto any = [&](bool NameSurvey::Entity::* trait) { return llvm::any_of(survey_.entities, std::mem_fn(trait)); };
+    const auto any = [&](bool NameSurvey::Entity::* trait) {
+      return llvm::any_of(survey_.entities, std::mem_fn(trait));
+    };
     return findClash(view_, {.places = places,
                              .from = from_,
                              .to = to_,
@@ -297,7 +323,8 @@ private:
 EntityKey keyOf(Location place) { return keyOfHash(llvm::hash_combine(place.file, place.span.begin, place.span.end)); }
 
 std::string whyBound(Name name) {
-  return inQuotes(name.str()) + " is also its name in C; to keep that, first write bind(c, name='" + name.str().str() + "')";
+  return inQuotes(name.str()) + " is also its name in C; to keep that, first write bind(c, name='" + name.str().str() +
+         "')";
 }
 
 NameSurvey surveyName(Workspace& workspace, const FileView& view, NamePair names, llvm::StringRef spelling) {

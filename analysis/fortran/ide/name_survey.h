@@ -69,6 +69,8 @@ struct NameSurvey {
   std::vector<Entity> entities;
   /// Keys that must keep the same name.
   std::vector<std::pair<EntityKey, EntityKey>> ties;
+  /// Those of them that are entities which the file does not name, such as an overridden binding.
+  std::vector<EntityKey> unnamed;
   /// Where the parser has read the name's letters, and where it found a name but no meaning.
   std::vector<Location> read;
   std::vector<Location> unresolved;

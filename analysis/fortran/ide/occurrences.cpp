@@ -3,6 +3,7 @@
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/inactive_statements.h"
 #include "analysis/fortran/ide/loose_text.h"
+#include "analysis/fortran/ide/macro_text.h"
 #include "analysis/fortran/source/characters.h"
 
 #include <set>
@@ -18,9 +19,10 @@ bool readsAsKeyword(llvm::StringRef text, const LooseText& loose, const LooseTex
   if (word.head) {
     static constexpr llvm::StringLiteral takeKeywords[] = {"intent", "attributes", "bind", "default", "proc_bind"};
     const LooseText::Word& head = loose.words[*word.head];
-    static constexpr llvm::StringLiteral takeModifiers[] = {"map", "depend", "defaultmap", "copyin", "copyout", "create"};
-    const bool isModifier = text.drop_front(word.span.end).ltrim().starts_with(":") &&
-                            llvm::is_contained(takeModifiers, head.name.str());
+    static constexpr llvm::StringLiteral takeModifiers[] = {"map",    "depend",  "defaultmap",
+                                                            "copyin", "copyout", "create"};
+    const bool isModifier =
+        text.drop_front(word.span.end).ltrim().starts_with(":") && llvm::is_contained(takeModifiers, head.name.str());
     return llvm::is_contained(takeKeywords, head.name.str()) || (head.name == "schedule" && &head + 1 == &word) ||
            isModifier;
   }
@@ -49,9 +51,13 @@ public:
       : view_(view), source_(*view.syntax.source), only_(only) {}
 
   std::vector<Occurrence> run() {
-    for (const Facts* facts : view_.analysis.allFacts())
+    for (const Facts* facts : view_.analysis.allFacts()) {
       for (const auto& [location, symbol] : facts->references)
         add(location, *symbol);
+      for (const Fault& fault : facts->faults)
+        if (fault.kind == Fault::Kind::DuplicateDeclaration)
+          repeatedDeclarations_.insert(fault.site.statement);
+    }
     for (const Body& body : view_.analysis.bodies)
       for (const Action* action : body.all)
         forEachCall(*action, [&](const Value& value) { addCall(*action, *value.call); });
@@ -77,8 +83,8 @@ public:
 private:
   bool isWanted(Location location, const Symbol& symbol) const {
     return only_.empty() || llvm::any_of(only_, [&](Name name) {
-             return symbol.name == name ||
-                    (location.span.size() == name.str().size() && view_.textAt(location).equals_insensitive(name.str()));
+             return symbol.name == name || (location.span.size() == name.str().size() &&
+                                            view_.textAt(location).equals_insensitive(name.str()));
            });
   }
 
@@ -91,7 +97,7 @@ private:
       return;
     if (const MacroUse* use = role == Role::Written ? macroUseAt(location) : nullptr) {
       role = Role::Expanded;
-      addInReplacement(use->definition, symbol, 0);
+      addInReplacement(use->definition, symbol);
     }
     found_.push_back({location, symbol.location, symbol.name, &symbol, role});
   }
@@ -105,24 +111,10 @@ private:
     return startsThere ? &*use : nullptr;
   }
 
-  /// The symbol's name in a `#define`, and in those of the macros that it uses.
-  void addInReplacement(Location definition, const Symbol& symbol, unsigned depth) {
-    constexpr unsigned deepest = 8;
-    if (!definition.valid() || depth > deepest || !searched_.insert({definition, &symbol}).second)
-      return;
-    const SourceFile& file = view_.syntax.textOf(definition.file);
-    uint32_t line = file.lineOf(definition.span.begin);
-    while (line + 1 < file.lineCount() && file.text(file.lineSpan(line)).rtrim().ends_with("\\"))
-      ++line;
-    forEachWord(file.text({definition.span.end, file.lineSpan(line).end}), [&](llvm::StringRef word) {
-      const auto begin = static_cast<uint32_t>(word.data() - file.text().data());
-      if (word.equals_insensitive(symbol.name.str()))
-        found_.push_back(
-            {{file.id(), {begin, begin + static_cast<uint32_t>(word.size())}}, symbol.location, symbol.name, &symbol});
-      for (const Location& inner : source_.macroDefinitions)
-        if (inner.span.size() == word.size() && view_.textAt(inner) == word)
-          addInReplacement(inner, symbol, depth + 1);
-    });
+  void addInReplacement(Location definition, const Symbol& symbol) {
+    if (searched_.insert({definition, &symbol}).second)
+      for (const Location& place : placesInMacro(view_, definition, symbol.name))
+        found_.push_back({place, symbol.location, symbol.name, &symbol});
   }
 
   void addCall(const Action& action, const Call& call) {
@@ -157,7 +149,9 @@ private:
     if (isExecutable(statement.opens) && statement.name)
       addConstructName(index);
     const bool isOtherDirective = statement.kind == Kind::Ignored && text.role == StatementRole::CompilerDirective;
-    if (!(statement.error || text.damaged || statement.kind == Kind::Offload || listsNames || isOtherDirective) ||
+    const bool isPassedOver = statement.kind == Kind::TypeDeclaration && repeatedDeclarations_.contains(index);
+    if (!(statement.error || text.damaged || isPassedOver || statement.kind == Kind::Offload || listsNames ||
+          isOtherDirective) ||
         !mayHaveWanted(text.text))
       return;
     const LooseText loose(text.text, view_, view_.scopeOf(index));
@@ -267,6 +261,8 @@ private:
   const LogicalSource& source_;
   llvm::ArrayRef<Name> only_;
   std::vector<Occurrence> found_;
+  /// Analysis does not read the type and the bounds of a name that is declared again.
+  llvm::DenseSet<StatementIndex> repeatedDeclarations_;
   std::set<std::pair<Location, const Symbol*>> searched_;
 };
 

@@ -23,14 +23,15 @@ void ProjectText::scanAll(const Cancellation& cancellation) {
   if (std::exchange(hasScannedAll_, true))
     return;
   std::vector<FileId> due;
-  llvm::copy_if(workspace_.projectFiles(), std::back_inserter(due), [&](FileId file) { return !scans_.contains(file); });
+  llvm::copy_if(workspace_.projectFiles(), std::back_inserter(due),
+                [&](FileId file) { return !scans_.contains(file); });
   std::vector<BranchScan> scans(due.size());
   std::atomic<size_t> next = 0;
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(workspace_.threads()));
   for (unsigned thread = 0; thread < workspace_.threads(); ++thread)
     pool.async([&] {
       for (size_t index = next++; index < due.size() && !cancellation.cancelled(); index = next++)
-        scans[index] = scanBranches(workspace_, due[index], names_);
+        scans[index] = scanBranches(workspace_, guesses_, due[index], names_);
     });
   pool.wait();
   for (auto [file, scan] : llvm::zip_equal(due, scans))
@@ -39,7 +40,7 @@ void ProjectText::scanAll(const Cancellation& cancellation) {
 
 const BranchScan& ProjectText::of(FileId file) {
   if (!scans_.contains(file))
-    add(file, scanBranches(workspace_, file, names_));
+    add(file, scanBranches(workspace_, guesses_, file, names_));
   return *scans_[file];
 }
 

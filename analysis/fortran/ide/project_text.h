@@ -15,7 +15,7 @@ public:
   /// Which USE statements lead from one file to another.
   enum class Uses : uint8_t { PassingName, All };
 
-  ProjectText(Workspace& workspace, NamePair names) : workspace_(workspace), names_(names) {}
+  ProjectText(Workspace& workspace, NamePair names) : workspace_(workspace), guesses_(workspace), names_(names) {}
 
   /// Until this is called, files are scanned as they are asked for, and no module in an inactive branch is found.
   void scanAll(const Cancellation& cancellation);
@@ -41,6 +41,7 @@ private:
   void add(FileId file, BranchScan scan);
 
   Workspace& workspace_;
+  IncludeGuesses guesses_;
   NamePair names_;
   bool hasScannedAll_ = false;
   std::vector<FileId> files_;

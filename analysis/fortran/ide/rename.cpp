@@ -38,7 +38,8 @@ bool mayBeName(const FileView& view, Location word) {
   if (index == noStatement || !holds(view.extentOf(index)))
     return false;
   const Statement& statement = *view.syntax.statements[index];
-  return !view.syntax.locate(index, statement.keyword).span.contains(word.span) || statement.kind == StatementKind::Assignment;
+  return !view.syntax.locate(index, statement.keyword).span.contains(word.span) ||
+         statement.kind == StatementKind::Assignment;
 }
 
 Target wordAtCursor(const Query& query) {
@@ -142,7 +143,12 @@ private:
     llvm::DenseSet<EntityKey> symbols;
     for (const Named* entity : group_.entities)
       symbols.insert(entity->symbol);
-    const NameChange change{&symbols, group_.places, names_.from, names_.to, newName_, group_.has(&Named::isGlobal),
+    const NameChange change{&symbols,
+                            group_.places,
+                            names_.from,
+                            names_.to,
+                            newName_,
+                            group_.has(&Named::isGlobal),
                             group_.has(&Named::isCommonBlock)};
     for (const Reading& reading : search_.readings()) {
       std::vector<FileId> files;
@@ -188,7 +194,8 @@ private:
         linkages.push_back(entity->linkage);
     const auto why = [&](Name name, llvm::StringRef label) {
       return inQuotes(label) + (name == names_.from ? " is" : " would be") + " the linker's name for " +
-             inQuotes(name.str()) + (name == names_.from ? ", and other code uses it" : ", and other code has it already");
+             inQuotes(name.str()) +
+             (name == names_.from ? ", and other code uses it" : ", and other code has it already");
     };
     for (const FileId file : search_.text().files())
       for (const BranchScan::Label& label : search_.text().of(file).labels)

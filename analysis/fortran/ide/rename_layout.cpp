@@ -10,8 +10,6 @@ namespace {
 
 using Places = llvm::ArrayRef<NamePlace>;
 
-constexpr size_t freeLineLength = 132;
-
 /// Whether the code may end inside a character or Hollerith constant, which then has the blanks up to the last column.
 bool mayEndInConstant(llvm::StringRef code) {
   for (size_t at = 0; at < code.size(); at = skipConstantOrCharacter(code, at)) {
@@ -56,9 +54,13 @@ private:
   void edit(Span span, std::string text) { result_.edits.push_back({{file_.id(), span}, std::move(text)}); }
 
   void checkBreakable(const NamePlace& place) {
-    if (place.isUnbreakable)
-      result_.refusal = withPlace("the line would grow too long, and cannot be continued inside a macro", file_,
-                                  place.span.begin);
+    // Compilers differ in whether their own directives can be continued.
+    const bool isCompilerDirective =
+        !sentinel_.empty() && sentinelAt(sentinel_, layout_.form).role == StatementRole::CompilerDirective;
+    if (place.isUnbreakable || isCompilerDirective)
+      result_.refusal = withPlace(std::string("the line would grow too long, and cannot be continued inside ") +
+                                      (isCompilerDirective ? "a compiler's directive" : "a macro"),
+                                  file_, place.span.begin);
   }
 
   bool isInPreprocessorDirective(uint32_t line) const {
@@ -87,7 +89,8 @@ private:
   uint32_t fixedCodeBegin(uint32_t offset) const {
     const Span line = lineAround(offset);
     const uint32_t begin = sentinel_.empty() ? line.begin : line.begin + skipBlanks(file_.text(line));
-    return std::min<uint32_t>(offset, begin + splitFixedLine(file_.text({begin, line.end}), sentinel_.size()).codeBegin);
+    return std::min<uint32_t>(offset,
+                              begin + splitFixedLine(file_.text({begin, line.end}), sentinel_.size()).codeBegin);
   }
 
   /// How many columns lie ahead of the offset; a tab may stand for the margin.
@@ -101,8 +104,8 @@ private:
     size_t newWidth = fixedColumn(places.front().span.begin) + end - places.front().span.begin;
     for (const NamePlace& place : places)
       newWidth += newName_.size() - place.span.size();
-    const bool keepsColumns =
-        (columns > 0 && std::max(width, newWidth) > columns) || mayEndInConstant(file_.text({places.back().span.end, end}));
+    const bool keepsColumns = (columns > 0 && std::max(width, newWidth) > columns) ||
+                              mayEndInConstant(file_.text({places.back().span.end, end}));
     std::string newLine = (file_.lineEnd() + sentinel_).str();
     newLine.append(fixedMargin - 1 - std::min<size_t>(sentinel_.size(), fixedMargin - 1), ' ') += '&';
     for (const NamePlace& place : places) {
@@ -178,7 +181,8 @@ private:
     };
     const auto isBroken = [&](const NamePlace& place) { return startsContinuation(place); };
     const std::vector<Breaks> old = breaksFor(places, [](const NamePlace& place) { return place.span.size(); });
-    const bool mayJoin = llvm::equal(llvm::map_range(old, std::mem_fn(&Breaks::before)), llvm::map_range(places, isBroken));
+    const bool mayJoin =
+        llvm::equal(llvm::map_range(old, std::mem_fn(&Breaks::before)), llvm::map_range(places, isBroken));
     const bool mayBreak = llvm::none_of(places, isTooLong);
     const std::vector<Breaks> wanted = breaksFor(places, [&](const NamePlace&) { return newName_.size(); });
     for (const auto [place, breaks] : llvm::zip_equal(places, wanted)) {

@@ -69,16 +69,21 @@ std::vector<FileId> RenameSearch::filesInReach() {
     homes.insert_range(text_.includersOf(file));
   const bool isMember = group_->has(&Named::isMember);
   const bool isKeyword = llvm::all_of(group_->entities, [](const Named* entity) { return entity->isKeyword; });
-  const std::vector<FileId> reach =
-      group_->has(&Named::isGlobal) ? text_.files().vec() : text_.withUsers(homes.getArrayRef(), usesToFollow()).takeVector();
+  const std::vector<FileId> reach = group_->has(&Named::isGlobal)
+                                        ? text_.files().vec()
+                                        : text_.withUsers(homes.getArrayRef(), usesToFollow()).takeVector();
   const llvm::DenseSet<FileId> listed(llvm::from_range, query_.workspace.projectFiles());
   for (const FileId file : reach) {
     const BranchScan& scan = text_.of(file);
-    const bool matters = isKeyword && !homes.contains(file) ? scan.mayShareDummy
-                                                            : scan.hasFrom || scan.hasTo || (isMember && scan.hasNamelist);
+    const bool matters = isKeyword && !homes.contains(file)
+                             ? scan.mayShareDummy
+                             : scan.hasFrom || scan.hasTo || (isMember && scan.hasNamelist);
     if (matters && !text_.isPiece(file) && listed.contains(file))
       files.insert(file);
   }
+  for (const FileId file : text_.withUsed(group_->looseEnds, Uses::All))
+    if (text_.of(file).hasFrom)
+      files.insert(file);
   if (text_.isPiece(main))
     files.remove(main);
   return files.takeVector();
@@ -104,8 +109,9 @@ void RenameSearch::forEachView(const Reading& reading, llvm::ArrayRef<FileId> fi
 void RenameSearch::survey(Reading& reading, llvm::ArrayRef<FileId> files) {
   Workspace& workspace = reading.workspace ? *reading.workspace : query_.workspace;
   std::vector<NameSurvey> surveys(files.size());
-  forEachView(reading, files,
-              [&](size_t index, const FileView& view) { surveys[index] = surveyName(workspace, view, names_, spelling_); });
+  forEachView(reading, files, [&](size_t index, const FileView& view) {
+    surveys[index] = surveyName(workspace, view, names_, spelling_);
+  });
   for (auto [file, made] : llvm::zip_equal(files, surveys)) {
     if (made.file == FileId::None)
       unreadable_ = file;
@@ -129,9 +135,15 @@ void RenameSearch::surveyOtherConfigurations(llvm::ArrayRef<FileId> files) {
     FileSet listed = text_.withUsed(configuration.files, uses);
     if (group_->has(&Named::isGlobal))
       listed.insert_range(llvm::make_filter_range(files, [&](FileId file) { return text_.of(file).hasHeader; }));
-    const auto settingsOf = [&own, assumptions = configuration.assumptions](FileId file) {
+    llvm::DenseMap<FileId, std::vector<std::string>> folders;
+    for (const FileId file : listed)
+      for (const BranchScan::GuessedFolder& folder : text_.of(file).guessedFolders)
+        if (configuration.assumptions.decide(folder.condition, [](llvm::StringRef) { return false; }))
+          folders[file].push_back(folder.path);
+    const auto settingsOf = [&own, folders, assumptions = configuration.assumptions](FileId file) {
       FileSettings settings = own.settingsOf(file);
       assumptions.applyTo(settings);
+      llvm::append_range(settings.includeDirs, folders.lookup(file));
       return settings;
     };
     Reading& reading = readings_.emplace_back();

@@ -156,7 +156,8 @@ Condition Preprocessor::testDefined(MappedView operand, bool wanted, Location pl
   }
   const Macro* macro = macros_.find(name.text);
   if (!assumptions_.empty())
-    return {.holds = assumptions_.decide(("defined " + name.text).str(), [&](llvm::StringRef) { return macro != nullptr; }) == wanted};
+    return {.holds = assumptions_.decide(("defined " + name.text).str(),
+                                         [&](llvm::StringRef) { return macro != nullptr; }) == wanted};
   if (macro == nullptr)
     return {.holds = !wanted, .decidingMacro = source_.arena.save(name.text)};
   macros_.recordUse(*macro, name);
