@@ -42,7 +42,6 @@ public:
         if (members_.contains(entity.key))
           addPlaces(file, uses->placesOf(entity), result);
     std::ranges::sort(result.uses, {}, [](const auto& use) { return std::tie(use.location, use.role, use.analysed); });
-    result.entities = std::move(members_);
     return result;
   }
 

@@ -25,7 +25,6 @@ struct EntityUses {
   };
 
   Name name;
-  std::set<EntityKey> entities;
   std::set<Location> declarations;
   /// Ordered by place. A place in an included file comes once for each file that includes it.
   std::vector<Use> uses;

@@ -156,7 +156,8 @@ private:
         if (!reading.isImpossible && (survey.mayClash || search_.text().of(survey.texts.front()->id()).hasTo))
           files.push_back(survey.file);
       std::vector<std::string> clashes(files.size());
-      search_.forEachView(reading, files, [&](size_t index, const FileView& view) {
+      search_.forEachFile(reading, files, [&](size_t index, const Query& query) {
+        const FileView& view = query.view;
         // Such a piece is judged as part of the file that includes it.
         if (!view.analysis.lacksContext || search_.text().includersOf(view.analysis.file).empty())
           clashes[index] = findClash(view, change);

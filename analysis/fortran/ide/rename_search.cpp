@@ -89,9 +89,10 @@ std::vector<FileId> RenameSearch::filesInReach() {
   return files.takeVector();
 }
 
-void RenameSearch::forEachView(const Reading& reading, llvm::ArrayRef<FileId> files,
-                               llvm::function_ref<void(size_t, const FileView&)> visit) const {
-  Workspace& workspace = reading.workspace ? *reading.workspace : query_.workspace;
+void RenameSearch::forEachFile(const Reading& reading, llvm::ArrayRef<FileId> files,
+                               llvm::function_ref<void(size_t, const Query&)> visit) const {
+  std::optional<Workspace> other;
+  Workspace& workspace = reading.project ? other.emplace(query_.workspace.files(), *reading.project) : query_.workspace;
   llvm::DenseMap<FileId, size_t> indices;
   for (const auto [index, file] : llvm::enumerate(files))
     indices[file] = index;
@@ -100,17 +101,16 @@ void RenameSearch::forEachView(const Reading& reading, llvm::ArrayRef<FileId> fi
     if (const FileAnalysisPtr analysis = workspace.analyse(file, query_.cancellation)) {
       FileView view(*analysis);
       narrowOccurrences(view, names);
-      visit(indices.lookup(file), view);
+      visit(indices.lookup(file), {workspace, view});
     }
   };
   FileQueue(workspace, files).visitAll(visitFile, query_.cancellation);
 }
 
 void RenameSearch::survey(Reading& reading, llvm::ArrayRef<FileId> files) {
-  Workspace& workspace = reading.workspace ? *reading.workspace : query_.workspace;
   std::vector<NameSurvey> surveys(files.size());
-  forEachView(reading, files, [&](size_t index, const FileView& view) {
-    surveys[index] = surveyName(workspace, view, names_, spelling_);
+  forEachFile(reading, files, [&](size_t index, const Query& query) {
+    surveys[index] = surveyName(query.workspace, query.view, names_, spelling_);
   });
   for (auto [file, made] : llvm::zip_equal(files, surveys)) {
     if (made.file == FileId::None)
@@ -147,8 +147,7 @@ void RenameSearch::surveyOtherConfigurations(llvm::ArrayRef<FileId> files) {
       return settings;
     };
     Reading& reading = readings_.emplace_back();
-    reading.workspace = std::make_unique<Workspace>(
-        own.files(), Workspace::Project{settingsOf, [listed = listed.takeVector()] { return listed; }, own.threads()});
+    reading.project = Workspace::Project{settingsOf, [listed = listed.takeVector()] { return listed; }, own.threads()};
     reading.isImpossible = configuration.assumptions.isImpossible();
     reading.files = std::move(configuration.files);
     survey(reading, reading.files);

@@ -12,8 +12,8 @@ class RenameSearch {
 public:
   /// The project under its own settings, or as another build would read it.
   struct Reading {
-    /// Null for the project's own.
-    std::unique_ptr<Workspace> workspace;
+    /// Empty for the project's own. A workspace is made of it for each pass, so that only one takes memory at a time.
+    std::optional<Workspace::Project> project;
     /// No build reads it so, as with `#if 0`; its names are changed, but nothing in it stops a rename.
     bool isImpossible = false;
     /// Those that it is made for.
@@ -31,8 +31,8 @@ public:
   FileId unreadable() const { return unreadable_; }
 
   /// Visits each file that can be analysed with its index in `files`, side by side.
-  void forEachView(const Reading& reading, llvm::ArrayRef<FileId> files,
-                   llvm::function_ref<void(size_t, const FileView&)> visit) const;
+  void forEachFile(const Reading& reading, llvm::ArrayRef<FileId> files,
+                   llvm::function_ref<void(size_t, const Query&)> visit) const;
 
 private:
   void regroup();
