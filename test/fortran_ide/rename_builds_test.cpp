@@ -452,10 +452,11 @@ TEST_CASE("a program prints the same after its lines are laid out for a new name
                             "      PRINT *, ~, 'short\n     &line', ~, 'and\n     &more'\n" +
                             "\tPRINT *, ~, 'tab\n\t1bed'\n      END\n";
   const auto [file, text] = GENERATE_REF(table<std::string, std::string>({{"a.f90", free}, {"a.f", fixed}}));
-  MarkedProject original("!- " + file + "\n" + text);
+  const std::string marked = "!- " + file + "\n" + text;
+  MarkedProject original(marked);
   const std::string before = outputOf(original, file);
   for (const char* name : {"n", "a_name_that_is_a_good_deal_longer"}) {
-    MarkedProject project("!- " + file + "\n" + text);
+    MarkedProject project(marked);
     REQUIRE(project.renameTo(name).empty());
     CHECK(outputOf(project, file) == before);
   }
