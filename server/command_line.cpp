@@ -200,7 +200,7 @@ std::vector<std::string> choicesOf(llvm::StringRef option) {
   if (option == targets.ArgStr)
     for (const gpu::Target& target : gpu::allTargets()) {
       choices.insert(target.name.str());
-      for (const llvm::StringRef product : llvm::split(target.products, ' '))
+      for (const llvm::StringRef product : target.productNames())
         choices.insert(product.lower());
     }
   return {choices.begin(), choices.end()};

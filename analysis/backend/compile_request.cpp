@@ -4,7 +4,7 @@
 
 namespace gpuls::backend {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FortranKernelTraits, maxThreads, minBlocks, constantSymbols)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FortranKernelTraits, maxThreads, minBlocks, maxRegisters, constantSymbols)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompileRequest, bitcode, symbol, target, libraries, systemFolders, ptxas, fortran)
 
 std::string encode(const CompileRequest& request) { return toWire(request); }

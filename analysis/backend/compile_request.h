@@ -11,6 +11,8 @@ struct FortranKernelTraits {
   /// The operands of `launch_bounds`; 0 where there is none.
   unsigned maxThreads = 0;
   unsigned minBlocks = 0;
+  /// 0 for no limit but the target's. NVIDIA only.
+  unsigned maxRegisters = 0;
   /// The module variables that lie in constant memory.
   std::vector<std::string> constantSymbols;
 };

@@ -50,6 +50,8 @@ KernelCompiler::KernelCompiler(Options options)
       cache_(options_.cacheFolder) {}
 
 CompiledKernel KernelCompiler::compile(const BitcodeJob& job, const Cancellation& cancellation) {
+  if (!job.target->isKnown())
+    return {Outcome::Skipped, gpu::whyUnknown(*job.target)};
   if (std::string missing = tools().missingFor(*job.target); !missing.empty())
     return {Outcome::ToolMissing, std::move(missing)};
   const CompileRequest request{job.bitcode,   job.symbol,        job.target->name.str(),
@@ -63,6 +65,10 @@ std::vector<CompiledKernel> KernelCompiler::compile(const FortranJob& job, gpu::
   std::optional<CompiledKernel> refusal;
   std::vector<CompiledKernel> results;
   for (const gpu::Target* target : targets) {
+    if (!target->isKnown()) {
+      results.push_back({Outcome::Skipped, gpu::whyUnknown(*target)});
+      continue;
+    }
     if (std::string missing = tools().missingForFortran(*target); !missing.empty()) {
       results.push_back({Outcome::ToolMissing, std::move(missing)});
       continue;

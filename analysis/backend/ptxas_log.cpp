@@ -42,12 +42,19 @@ std::string firstComplaint(StringRef log) {
   return log.trim().take_front(200).str();
 }
 
+/// CUDA 13 has dropped the targets before sm_75, and calls sm_101 sm_110.
+StringRef releaseFor(const gpu::Target& target) {
+  if (target.version == 101)
+    return "CUDA 12.9";
+  return target.isKnown() && target.version < 75 ? "CUDA 12 or earlier" : "a newer CUDA";
+}
+
 CompiledKernel refusal(StringRef log, StringRef ptxas, StringRef target) {
   if (log.contains("for option 'gpu-name'") || log.contains("Unsupported .version"))
     return {Outcome::ToolMissing,
             llvm::formatv("Kernels are not compiled for {0}, because {1} does not accept that target: put the ptxas of "
                           "{2} first on PATH.",
-                          target, ptxas, target == "sm_70" ? "CUDA 12 or earlier" : "a newer CUDA")};
+                          target, ptxas, releaseFor(gpu::targetNamed(target)))};
   if (log.contains("requires .target"))
     return {Outcome::Skipped, "it needs " + log.split("requires .target ").second.split('\n').first.trim().str()};
   const std::string reason = "ptxas: " + firstComplaint(log);

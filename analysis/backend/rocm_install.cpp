@@ -36,6 +36,12 @@ std::string libraryFolderIn(const std::string& root) {
   return {};
 }
 
+llvm::StringRef forerunnerOf(const gpu::Target& target) {
+  if (target.version <= 9)
+    return target.maxThreadRegisters > 256 ? "940" : "900";
+  return target.name.starts_with("gfx10-1") ? "1010" : "1030";
+}
+
 } // namespace
 
 unsigned RocmInstall::codeObjectVersion() const { return exists(libraryFolder + "/oclc_abi_version_600.bc") ? 6 : 5; }
@@ -46,7 +52,7 @@ std::vector<std::string> RocmInstall::deviceLibraries(const gpu::Target& target,
   std::string isa = file("oclc_isa_version_" + target.name.drop_front(3));
   // Libraries older than the target serve it as they would its nearest forerunner.
   if (!exists(isa))
-    isa = file(target.isGfx9() ? "oclc_isa_version_940" : "oclc_isa_version_1030");
+    isa = file("oclc_isa_version_" + forerunnerOf(target));
   std::vector<std::string> files = {file("hip"),
                                     file("ocml"),
                                     file("ockl"),

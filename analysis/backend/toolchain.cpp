@@ -125,7 +125,7 @@ std::vector<std::string> Toolchain::missingCondaPackages() const {
   std::vector<std::string> packages;
   if (flang.empty())
     packages.push_back("flang=" + llvmMajor);
-  // CUDA 12 is the last to take every target.
+  // CUDA 12.9 takes the most targets: it has sm_70 still, and sm_121 already.
   if (ptxas.empty() || libdevice.empty())
     packages.emplace_back("cuda-nvcc-tools=12.9");
   // These lack functions that the headers of HIP 5 call.

@@ -12,6 +12,8 @@ enum class MemoryMode : uint8_t { Separate, Managed, Unified };
 
 enum class SourceForm : uint8_t { Free, Fixed };
 
+enum class FortranCompiler : uint8_t { Nvidia, Gnu, Flang, Intel, IntelClassic, Cray, Ibm, Nag };
+
 /// A `-D` or, without a value, a `-U`.
 struct MacroSetting {
   /// May carry a parameter list, as in `-D'F(x)=x'`.
@@ -27,7 +29,7 @@ struct FileSettings {
   std::vector<MacroSetting> macros;
   /// Absolute.
   std::vector<std::string> includeDirs;
-  /// Canonical names (`sm_80`, `gfx90a`) as listed; empty for the defaults.
+  /// Canonical names (`sm_80`, `gfx90a`) as listed; empty for the defaults. A build's may be unknown.
   std::vector<std::string> targets;
   bool allTargets = false;
   std::vector<std::string> ignoredRules;
@@ -35,6 +37,8 @@ struct FileSettings {
   bool compile = true;
   MemoryMode memory = MemoryMode::Separate;
 
+  /// Whose macros are predefined.
+  FortranCompiler compiler = FortranCompiler::Nvidia;
   std::optional<bool> cuda;
   std::optional<SourceForm> form;
   std::optional<unsigned> fixedLineLength;
@@ -42,6 +46,10 @@ struct FileSettings {
   bool openMp = false;
   uint8_t defaultRealKind = 4;
   uint8_t defaultIntegerKind = 4;
+  /// A real of kind 4 has kind 8, even where the 4 is written out.
+  bool promotesReal4 = false;
+  /// For each thread of a kernel without launch bounds; 0 for no limit.
+  unsigned maxRegisters = 0;
 
   /// Further options for Clang, already passed through the list of allowed ones.
   std::vector<std::string> clangOptions;
@@ -50,6 +58,9 @@ struct FileSettings {
   bool hasCompileCommand = false;
   /// Where the file's headers and fellow sources may be. Empty for Fortran, whose workspace lists them.
   std::string projectFolder;
+
+  /// The kind that a real or a complex has if `written` is asked for.
+  uint8_t realKind(uint8_t written) const { return promotesReal4 && written == 4 ? 8 : written; }
 
   bool operator==(const FileSettings&) const = default;
 };

@@ -12,7 +12,6 @@ namespace {
 using llvm::alignTo;
 using llvm::divideCeil;
 
-constexpr unsigned schedulers = 4;
 constexpr unsigned unlimited = 1U << 20U;
 constexpr unsigned usualKernelBlock = 256;
 
@@ -20,13 +19,23 @@ unsigned schedulerWarpsByRegisters(const Target& target, unsigned registers) {
   return registers == 0 ? unlimited : target.laneRegisters / alignTo(registers, target.registerGranule);
 }
 
-/// Only the gfx9 targets share out scalar registers.
+/// Only AMD's targets before gfx10 share out scalar registers.
 unsigned schedulerWarpsByScalarRegisters(const Target& target, unsigned count) {
-  if (!target.isGfx9() || count <= 80)
+  if (target.isNvidia() || target.version >= 10)
+    return unlimited;
+  if (target.version < 8)
+    return count <= 48 ? unlimited : std::max(5U, 16 - static_cast<unsigned>(divideCeil(count, 8)));
+  if (count <= 80)
     return unlimited;
   if (count <= 88)
     return 9;
   return count <= 100 ? 8 : 7;
+}
+
+/// NVIDIA checks a block as if each of four schedulers got as many of its warps as the fullest.
+bool fitsBlockRegisters(const Target& target, unsigned registers, unsigned blockWarps) {
+  return !target.isNvidia() ||
+         alignTo(registers, target.registerGranule) * target.lanes * alignTo(blockWarps, 4) <= target.maxBlockRegisters;
 }
 
 unsigned blocksBySharedMemory(const Target& target, uint64_t bytes) {
@@ -87,13 +96,6 @@ std::string advise(const Target& target, const Resources& resources, const Occup
   return advice;
 }
 
-/// The gfx9 targets can give one wave a whole SIMD's registers.
-unsigned mostRegisters(const Target& target) {
-  if (target.isNvidia())
-    return 255;
-  return target.isGfx9() ? target.laneRegisters : 256;
-}
-
 /// `at` never rises with the amount, so the end of a step is found by bisection.
 std::vector<OccupancyStep> stepsUpTo(uint64_t most, llvm::function_ref<Occupancy(uint64_t)> at) {
   std::vector<OccupancyStep> steps;
@@ -121,6 +123,7 @@ llvm::StringRef describe(Limiter limiter) {
 Occupancy occupancy(const Target& target, const Resources& resources, unsigned blockSize, uint64_t dynamicBytes) {
   if (blockSize == 0 || blockSize > maxBlockThreads)
     return {.blockSize = blockSize};
+  const unsigned schedulers = target.schedulers;
   const unsigned blockWarps = divideCeil(blockSize, target.lanes);
   Bound blocks{target.unitWarps / blockWarps, Limiter::Threads};
   // AMD's limit on blocks is one on barriers, and a single wave needs none.
@@ -133,6 +136,8 @@ Occupancy occupancy(const Target& target, const Resources& resources, unsigned b
   Bound simdWaves{static_cast<unsigned>(divideCeil(blocks.value * blockWarps, schedulers)), blocks.limiter};
   simdWaves.lower(byRegisters.value, byRegisters.limiter);
   blocks.lower(schedulers * byRegisters.value / blockWarps, byRegisters.limiter);
+  if (!fitsBlockRegisters(target, resources.registers, blockWarps))
+    blocks.lower(0, Limiter::Registers);
 
   if (target.isNvidia() || blocks.value == 0)
     return {blockSize, blocks.value, 1.0 * blocks.value * blockWarps / target.unitWarps, blocks.limiter};
@@ -149,7 +154,7 @@ std::vector<Occupancy> occupancyCurve(const Target& target, const Resources& res
 
 std::vector<OccupancyStep> registerSteps(const Target& target, Resources resources, unsigned blockSize,
                                          uint64_t dynamicBytes) {
-  return stepsUpTo(mostRegisters(target), [&](uint64_t registers) {
+  return stepsUpTo(target.maxThreadRegisters, [&](uint64_t registers) {
     resources.registers = registers;
     return occupancy(target, resources, blockSize, dynamicBytes);
   });

@@ -1,6 +1,7 @@
 #include "analysis/hip/document.h"
 
 #include "analysis/hip/pass_merging.h"
+#include "analysis/hip/unknown_target.h"
 
 #include <llvm/Support/Threading.h>
 #include <llvm/Support/thread.h>
@@ -40,7 +41,7 @@ void inParallel(size_t count, llvm::function_ref<void(size_t)> work) {
 }
 
 std::vector<Pass> standInPasses() {
-  const gpu::Target* target = gpu::selectTargets({}, gpu::Vendor::Amd, false).front();
+  const gpu::Target* target = &gpu::standInTarget();
   return {{target, false}, {target, true}};
 }
 
@@ -49,7 +50,7 @@ std::vector<Pass> passesFor(const backend::HipRequest& request) {
     return {standInPasses().front()};
   std::vector<Pass> passes;
   for (const std::string& name : request.targets)
-    if (const gpu::Target* target = gpu::findTarget(name); !target->isNvidia() || !request.cudaRoot.empty())
+    if (const gpu::Target* target = &gpu::targetNamed(name); !target->isNvidia() || !request.cudaRoot.empty())
       passes.push_back({request.wave64 ? &gpu::withWave64(*target) : target, true});
   if (const auto amd = llvm::find_if(passes, [](Pass pass) { return !pass.target->isNvidia(); }); amd != passes.end())
     passes.insert(passes.begin(), {amd->target, false});
@@ -122,6 +123,7 @@ std::vector<PassFindings> Document::run(llvm::ArrayRef<Pass> passes, const backe
       return;
     Slot& slot = *views_.at(passes[index]);
     findings[index] = examine(slot.read(request), request, files_);
+    dropWhatNeedsKnownTarget(findings[index], files_);
     if (!request.keep)
       slot.tree.reset();
   });

@@ -92,9 +92,40 @@ void addMissingTools(llvm::StringRef reason, const std::string& ofTarget, Advice
     advice.insert(ofTarget);
 }
 
+/// A trial compile each would take too long, so the targets that no product has are only named.
+void writeOtherTargets(llvm::raw_ostream& out) {
+  constexpr size_t width = 100;
+  std::string line = "Also known:";
+  out << '\n';
+  for (const gpu::Target& target : gpu::allTargets()) {
+    if (!target.products.empty())
+      continue;
+    if (line.size() + 1 + target.name.size() > width)
+      out << std::exchange(line, " ") << '\n';
+    line += " " + target.name.str();
+  }
+  out << line << '\n';
+}
+
+/// ptxas may refuse any one target, but AMD's all have the same tools, so one trial serves a generation.
+std::vector<backend::CompiledKernel> tryTargets(backend::KernelCompiler& compiler, gpu::TargetList targets) {
+  std::vector<const gpu::Target*> tried;
+  std::vector<size_t> trialOf;
+  for (const gpu::Target* target : targets) {
+    if (tried.empty() || tried.back()->version != target->version)
+      tried.push_back(target);
+    trialOf.push_back(tried.size() - 1);
+  }
+  const std::vector<backend::CompiledKernel> trials = compiler.compile({probe.str(), "probe"}, tried);
+  std::vector<backend::CompiledKernel> results(targets.size());
+  std::ranges::transform(trialOf, results.begin(), [&](size_t index) { return trials[index]; });
+  return results;
+}
+
 void writeTargets(backend::KernelCompiler& compiler, llvm::raw_ostream& out, Advice& advice) {
-  const auto targets = llvm::to_vector(llvm::make_pointer_range(gpu::allTargets()));
-  const std::vector<backend::CompiledKernel> results = compiler.compile({probe.str(), "probe"}, targets);
+  auto targets = llvm::to_vector(llvm::make_pointer_range(gpu::allTargets()));
+  llvm::erase_if(targets, [](const gpu::Target* target) { return target->products.empty(); });
+  const std::vector<backend::CompiledKernel> results = tryTargets(compiler, targets);
   std::vector<TableRow> rows{{"target", "CUDA Fortran", "HIP", "products"}};
   for (const auto [target, result] : llvm::zip_equal(targets, results)) {
     const std::string hip = hipObstacle(compiler.tools(), *target, result);
@@ -108,6 +139,7 @@ void writeTargets(backend::KernelCompiler& compiler, llvm::raw_ostream& out, Adv
       advice.insert(hip);
   }
   out << '\n' << layOutTable(rows, 3);
+  writeOtherTargets(out);
 }
 
 void writeCondaCommand(const Toolchain& tools, llvm::raw_ostream& out) {

@@ -15,6 +15,17 @@ auto hipTestOf(Project& project) {
   return [&project](llvm::StringRef path) { return project.languageOf(path) == Language::Hip; };
 }
 
+/// A sentence for each of the file's targets that is not known.
+std::vector<std::string> unknownTargetNotes(const FileContext& context) {
+  const gpu::Vendor vendor = context.language == Language::Hip ? gpu::Vendor::Amd : gpu::Vendor::Nvidia;
+  std::vector<std::string> notes;
+  for (const gpu::Target* target : gpu::selectTargets(context.settings.targets, vendor, context.settings.allTargets))
+    if (!target->isKnown())
+      notes.push_back("Some kernels are not compiled or held to their GPU's limits, because " +
+                      gpu::whyUnknown(*target) + ": name another with --target or the 'targets' setting.");
+  return notes;
+}
+
 } // namespace
 
 Engine::Engine(unsigned threads, Project::Observers observers)
@@ -118,15 +129,19 @@ std::optional<CompileJob> Engine::prepareCompile(const FileCheck& check, bool ge
   CompileJob job{.context = check.context, .generatesCode = generateCode && check.context.settings.compile};
   if (check.analysis && job.generatesCode)
     job.kernels = FortranKernelService::prepare(workspace_, summaries_, check.analysis, check.allFindings);
-  if (job.kernels || (check.isText && check.context.language == Language::Hip))
+  const bool hasNotes = check.analysis && check.analysis->syntax->cuda && !unknownTargetNotes(job.context).empty();
+  if (job.kernels || hasNotes || (check.isText && check.context.language == Language::Hip))
     return job;
   return std::nullopt;
 }
 
 GpuFindings Engine::compile(const CompileJob& job, const Cancellation& cancellation, const KernelProgress& progress) {
-  GpuFindings findings = job.kernels
-                             ? FortranKernelService::compile(*job.kernels, cancellation, progress)
-                             : hip_.check(job.context.file, job.context.settings, job.generatesCode, cancellation);
+  GpuFindings findings;
+  if (job.kernels)
+    findings = FortranKernelService::compile(*job.kernels, cancellation, progress);
+  else if (job.context.language == Language::Hip)
+    findings = hip_.check(job.context.file, job.context.settings, job.generatesCode, cancellation);
+  llvm::append_range(findings.missingTools, unknownTargetNotes(job.context));
   applySettings(job.context, findings.diagnostics);
   return findings;
 }

@@ -22,20 +22,14 @@ namespace {
 using backend::CompiledKernel;
 using backend::Outcome;
 
+/// The first to have AMD's generic targets. A kernel's arguments are laid out as in version 5.
+constexpr uint32_t genericCodeObjectVersion = 600;
+
 template <typename T>
 T& present(T* pointer, const std::string& what) {
   if (!pointer)
     throw std::runtime_error("there is no " + what);
   return *pointer;
-}
-
-/// The oldest version of PTX that serves, so that an older toolkit does too.
-llvm::StringRef ptxVersionFor(const gpu::Target& target) {
-  if (target.name == "sm_120")
-    return "+ptx87";
-  if (target.name == "sm_100")
-    return "+ptx86";
-  return target.name == "sm_90" ? "+ptx80" : "+ptx78";
 }
 
 std::unique_ptr<llvm::TargetMachine> machineFor(const gpu::Target& target, const llvm::Function& kernel) {
@@ -44,10 +38,11 @@ std::unique_ptr<llvm::TargetMachine> machineFor(const gpu::Target& target, const
   const llvm::Target& generator = present(llvm::TargetRegistry::lookupTarget(triple, error), triple.str() + " in LLVM");
   llvm::TargetOptions options;
   options.MCOptions.AsmVerbose = true;
-  llvm::StringRef features = target.isNvidia() ? ptxVersionFor(target) : "";
+  std::string features = target.isNvidia() ? "+ptx" + std::to_string(target.ptxVersion) : "";
+  // Of several versions of PTX, LLVM takes the newest.
   if (const llvm::StringRef own = kernel.getFnAttribute("target-features").getValueAsString();
-      kernel.getParent()->getTargetTriple() == triple && (!target.isNvidia() || own.contains("+ptx")))
-    features = own;
+      kernel.getParent()->getTargetTriple() == triple && !own.empty())
+    features += (features.empty() ? "" : ",") + own.str();
   return std::unique_ptr<llvm::TargetMachine>(generator.createTargetMachine(
       triple, target.name, features, options, llvm::Reloc::PIC_, std::nullopt, llvm::CodeGenOptLevel::Aggressive));
 }
@@ -121,7 +116,7 @@ const Method bitcodeMethod("kernel/bitcode", compileBitcode);
 } // namespace
 
 CodeGenerator::CodeGenerator(const backend::CompileRequest& request)
-    : request_(request), target_(present(gpu::findTarget(request.target), "target " + request.target)),
+    : request_(request), target_(present(gpu::findKnownTarget(request.target), "target " + request.target)),
       module_(checked(llvm::parseBitcodeFile({request.bitcode, "kernel"}, context_), "the kernel's bitcode")),
       kernel_(&present(module_->getFunction(request.symbol), "kernel " + request.symbol)),
       libraries_(context_, request.libraries), machine_(machineFor(target_, *kernel_)) {
@@ -133,6 +128,8 @@ CompiledKernel CodeGenerator::run(const Cancellation& cancellation,
   const uint64_t parameters = parameterBytes(*kernel_);
   if (target_.maxParameterBytes() != 0 && parameters > target_.maxParameterBytes())
     return {Outcome::ParameterOverflow, "its parameters take too many bytes", {.parameterBytes = parameters}};
+  if (target_.name.ends_with("-generic"))
+    module_->setModuleFlag(llvm::Module::Error, "amdhsa_code_object_version", genericCodeObjectVersion);
   libraries_.linkInto(*kernel_);
   internalise();
   optimise(addPasses);

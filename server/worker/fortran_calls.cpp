@@ -169,10 +169,7 @@ void linkOwnLibrary(Function& kernel, const gpu::Target& target) {
       definePacked(function, *packed);
   library.linkInto(kernel);
 
-  unsigned architecture = 0;
-  if (StringRef name = target.name; name.consume_front("sm_"))
-    name.getAsInteger(10, architecture);
-  defineConstant(module, "gpuls_sm", architecture);
+  defineConstant(module, "gpuls_sm", target.isNvidia() ? target.version : 0);
   defineConstant(module, "gpuls_lanes", target.lanes);
 }
 

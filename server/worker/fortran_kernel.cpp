@@ -67,6 +67,8 @@ void markKernel(llvm::Function& kernel, const gpu::Target& target, const backend
   const std::string threads = std::to_string(traits.maxThreads);
   if (!target.isNvidia())
     kernel.addFnAttr("uniform-work-group-size", "true");
+  if (target.isNvidia() && traits.maxRegisters != 0)
+    kernel.addFnAttr("nvvm.maxnreg", std::to_string(traits.maxRegisters));
   if (traits.maxThreads == 0)
     return;
   if (target.isNvidia())

@@ -13,12 +13,12 @@ namespace {
 
 /// What `cudaGetDeviceProperties` says, written out apart from our own table.
 struct Device {
-  const char* name;
   int major;
   int minor;
   int threads;
   size_t unitKib;
   size_t optInKib;
+  int blockRegisters = 65536;
 };
 
 int referenceBlocks(const Device& device, const Resources& resources, int blockSize, size_t dynamicBytes) {
@@ -27,7 +27,8 @@ int referenceBlocks(const Device& device, const Resources& resources, int blockS
   properties.computeMinor = device.minor;
   properties.maxThreadsPerBlock = 1024;
   properties.maxThreadsPerMultiprocessor = device.threads;
-  properties.regsPerBlock = properties.regsPerMultiprocessor = 65536;
+  properties.regsPerBlock = device.blockRegisters;
+  properties.regsPerMultiprocessor = 65536;
   properties.warpSize = 32;
   properties.sharedMemPerBlock = 49152;
   properties.sharedMemPerMultiprocessor = device.unitKib * 1024;
@@ -49,9 +50,12 @@ int referenceBlocks(const Device& device, const Resources& resources, int blockS
 }
 
 constexpr Device devices[] = {
-    {"sm_70", 7, 0, 2048, 96, 96},     {"sm_75", 7, 5, 1024, 64, 64},    {"sm_80", 8, 0, 2048, 164, 163},
-    {"sm_86", 8, 6, 1536, 100, 99},    {"sm_89", 8, 9, 1536, 100, 99},   {"sm_90", 9, 0, 2048, 228, 227},
-    {"sm_100", 10, 0, 2048, 228, 227}, {"sm_120", 12, 0, 1536, 100, 99},
+    {5, 0, 2048, 64, 48},    {5, 2, 2048, 96, 48},        {5, 3, 2048, 64, 48, 32768}, {6, 0, 2048, 64, 48},
+    {6, 1, 2048, 96, 48},    {6, 2, 2048, 64, 48, 32768}, {7, 0, 2048, 96, 96},        {7, 2, 2048, 96, 96},
+    {7, 5, 1024, 64, 64},    {8, 0, 2048, 164, 163},      {8, 6, 1536, 100, 99},       {8, 7, 1536, 164, 163},
+    {8, 8, 1536, 100, 99},   {8, 9, 1536, 100, 99},       {9, 0, 2048, 228, 227},      {10, 0, 2048, 228, 227},
+    {10, 1, 1536, 228, 227}, {10, 3, 2048, 228, 227},     {11, 0, 1536, 228, 227},     {12, 0, 1536, 100, 99},
+    {12, 1, 1536, 100, 99},
 };
 
 } // namespace
@@ -59,9 +63,13 @@ constexpr Device devices[] = {
 TEST_CASE("occupancy on NVIDIA is that of cuda_occupancy.h") {
   const Target& target = *GENERATE(from_range(targetsOf(Vendor::Nvidia)));
   CAPTURE(target.name.str());
-  const Device* listed = std::ranges::find(devices, target.name, &Device::name);
+  const Device* listed = std::ranges::find(
+      devices, target.version, [](const Device& each) -> unsigned { return (10 * each.major) + each.minor; });
   REQUIRE(listed != std::end(devices));
   const Device& device = *listed;
+  // An older toolkit has no figures for a newer device.
+  if (referenceBlocks(device, {.registers = 1}, 32, 0) < 0)
+    return;
   std::mt19937 random(1);
   for (unsigned registers = 1; registers <= 255; ++registers)
     for (unsigned blockSize = 16; blockSize <= 1024; blockSize += 16)
@@ -72,8 +80,9 @@ TEST_CASE("occupancy on NVIDIA is that of cuda_occupancy.h") {
         const Occupancy found = occupancy(target, resources, blockSize, dynamicBytes);
         const int warps = expected * ((blockSize + 31) / 32);
         if (static_cast<int>(found.blocks) != expected || found.fraction != Approx(warps * 32.0 / device.threads))
-          FAIL(device.name << ", " << registers << " registers, " << resources.sharedBytes << " + " << dynamicBytes
-                           << " bytes, " << blockSize << " threads: " << found.blocks << " blocks, not " << expected);
+          FAIL(target.name.str() << ", " << registers << " registers, " << resources.sharedBytes << " + "
+                                 << dynamicBytes << " bytes, " << blockSize << " threads: " << found.blocks
+                                 << " blocks, not " << expected);
       }
   SUCCEED();
 }

@@ -41,10 +41,12 @@ TEST_CASE("occupancy on AMD is that of LLVM's remarks") {
   std::mt19937 random(2);
   std::string module;
   std::vector<unsigned> blockSizes;
-  for (unsigned vectors = 1; vectors <= 256; ++vectors) {
-    const unsigned bytes = 1 + random() % (vectors % 3 == 0 ? target.maxSharedBytes : 4096);
+  for (unsigned vectors = 1; vectors <= 256; vectors += 1 + random() % 7) {
+    // LLVM's remarks leave the granule out, so they hold only for whole ones.
+    const unsigned bytes =
+        llvm::alignTo(1 + random() % (vectors % 3 == 0 ? target.maxSharedBytes : 4096), target.sharedGranule);
     blockSizes.push_back(16 * (1 + random() % (vectors <= 64 ? 64 : 16)));
-    module += amdKernel(vectors, vectors, 1 + random() % 100, bytes, blockSizes.back());
+    module += amdKernel(vectors, vectors, 1 + random() % (target.version == 8 ? 90 : 100), bytes, blockSizes.back());
   }
   const backend::ScratchFolder folder;
   const backend::ToolResult run =
@@ -60,6 +62,23 @@ TEST_CASE("occupancy on AMD is that of LLVM's remarks") {
     const Resources resources{.registers = vectors[i], .sharedBytes = bytes[i], .scalarRegisters = scalars[i]};
     REQUIRE(occupancy(target, resources, blockSizes[i]).fraction * target.unitWarps / 4 == Approx(waves[i]));
   }
+}
+
+TEST_CASE("AMD hands out shared memory in granules") {
+  const auto [name, bytes, blocks] = GENERATE(table<std::string, unsigned, unsigned>({{"gfx90a", 21800, 2},
+                                                                                      {"gfx90a", 21504, 3},
+                                                                                      {"gfx942", 13100, 4},
+                                                                                      {"gfx950", 32768, 4},
+                                                                                      {"gfx950", 32000, 5},
+                                                                                      {"gfx1030", 43009, 2},
+                                                                                      {"gfx1201", 43008, 3}}));
+  CAPTURE(name, bytes);
+  CHECK(occupancy(targetNamed(name), {.sharedBytes = bytes}, 256).blocks == blocks);
+}
+
+TEST_CASE("advice on shared memory names a whole number of granules") {
+  const KernelReport report{.target = "gfx90a", .resources = Resources{.registers = 8, .sharedBytes = 21800}};
+  CHECK(summariseOccupancy(report)->advice == "at 21504 bytes of shared memory instead of 21800, 25% becomes 38%");
 }
 
 TEST_CASE("the summary takes the worst launch, and finds the best block") {

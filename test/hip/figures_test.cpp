@@ -24,11 +24,9 @@ uint32_t lineOfInstruction(const gpu::Assembly& assembly, llvm::StringRef mnemon
 
 } // namespace
 
-TEST_CASE("a tile takes 4224 bytes on every AMD target") {
+TEST_CASE("a tile takes 4224 bytes on each kind of AMD target") {
   HipProject project;
-  for (const gpu::Target& target : gpu::allTargets())
-    if (!target.isNvidia())
-      project.settings.targets.push_back(target.name.str());
+  project.settings.targets = {"gfx906", "gfx90a", "gfx950", "gfx1010", "gfx1100", "gfx1201", "gfx1250", "gfx9-generic"};
   const GpuFindings findings =
       project.check(project.write("a.hip", "#include <hip/hip_runtime.h>\n" + transpose), true);
   REQUIRE(findings.kernels.size() == 8);

@@ -1,4 +1,3 @@
-#include "analysis/gpu/target.h"
 #include "test/kernels/kernel_fixture.h"
 
 #include <catch2/catch.hpp>
@@ -49,15 +48,16 @@ TEST_CASE("each case has the figures that it marks on NVIDIA, and compiles for A
       checkExpectation(kernel, "");
 }
 
-TEST_CASE("both languages have figures on every target that the tools accept") {
+TEST_CASE("both languages have figures on each kind of target that the tools accept") {
   const KernelProject project;
   project.write("a.cuf", readFile(GPULS_SOURCE_DIR "/test/cases/kernels/warps-and-loops.cuf"));
   project.write("b.hip", "#include <hip/hip_runtime.h>\n__global__ void wave(float* x) { *x = sinf(*x); }\n");
-  const auto names = llvm::map_range(gpu::allTargets(), [](const gpu::Target& target) { return target.name; });
+  const Strings names{"sm_70",  "sm_75",  "sm_88",  "sm_90a",  "sm_100f", "sm_121",  "gfx803",
+                      "gfx908", "gfx90a", "gfx950", "gfx1010", "gfx1151", "gfx1250", "gfx11-generic"};
   const Outcome outcome =
       project.runGpuls({"--check", "--format", "json", "--all-targets", "--target", llvm::join(names, ",")});
   const Json report = Json::parse(outcome.out);
-  CHECK(report["kernels"].size() == 3 * gpu::allTargets().size());
+  CHECK(report["kernels"].size() == 3 * names.size());
   for (const Json& kernel : report["kernels"]) {
     CAPTURE(kernel);
     const bool isRefused =

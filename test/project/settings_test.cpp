@@ -99,14 +99,14 @@ TEST_CASE("the options of Fortran compilers are understood") {
       readFortranOptions, "nvfortran -cuda -gpu=cc35,cc80,mem:unified:nomanagedalloc -acc=gpu -mp -Mextend -Mfixed "
                           "-r8 -D A -D'B(x)=x y' -UC -I inc -module mods -cudalib=cublas");
   CHECK(nvidia.cuda == true);
-  CHECK(nvidia.targets == Strings{"sm_80"});
+  CHECK(nvidia.targets == Strings{"sm_35", "sm_80"});
   CHECK(nvidia.memory == MemoryMode::Unified);
   CHECK((nvidia.openAcc && nvidia.openMp));
   CHECK(nvidia.form == SourceForm::Fixed);
   CHECK(nvidia.fixedLineLength == 132U);
   CHECK(nvidia.defaultRealKind == 8);
   CHECK(spelled(nvidia.macros) == Strings{"A=1", "B(x)=x y", "-C"});
-  CHECK(nvidia.includeDirs == Strings{"/work/inc"});
+  CHECK(nvidia.includeDirs == Strings{"/work/inc", "/work/mods"});
 
   CHECK(read(readFortranOptions, "-Mcuda=cc90 -ta=tesla:managed").memory == MemoryMode::Managed);
   CHECK(read(readFortranOptions, "flang -x cuda").cuda == true);
@@ -117,6 +117,52 @@ TEST_CASE("the options of Fortran compilers are understood") {
   CHECK_FALSE(gnu.cuda.has_value());
 }
 
+TEST_CASE("module folders, promoted reals and the register limit are read") {
+  const FileSettings settings =
+      read(readFortranOptions, "-Jj -J k -module-dir m -module-suffix .m -Ii -freal-4-real-8 -gpu=cc80,maxregcount:64");
+  CHECK(settings.includeDirs == Strings{"/work/i", "/work/j", "/work/k", "/work/m"});
+  CHECK(settings.defaultRealKind == 8);
+  CHECK(settings.promotesReal4);
+  CHECK(settings.maxRegisters == 64);
+}
+
+TEST_CASE("a build's targets are kept, known or not") {
+  const auto [options, targets] = GENERATE(table<std::string, Strings>({
+      {"-gpu=cc90a,cuda12.6,lineinfo", {"sm_90a"}},
+      {"-gpu=cc999", {"sm_999"}},
+      {"-gpu=ccall-major", {"sm_75", "sm_80", "sm_90", "sm_100", "sm_110", "sm_120"}},
+      {"--offload-arch=gfx1999:xnack+,gfx11-generic", {"gfx1999", "gfx11-generic"}},
+      {"--offload-arch=gfx90a,gfx942 --no-offload-arch=gfx90a", {"gfx942"}},
+      {"--offload-arch=gfx90a --no-offload-arch=all --offload-arch=gfx950", {"gfx950"}},
+      {"--offload-arch=gfx90a:xnack+,gfx90a:xnack- --no-offload-arch=gfx90a:xnack+", {"gfx90a"}},
+      {"-arch=sm_90", {"sm_90"}},
+      {"-arch x86_64", {}},
+      {"--gpu-architecture compute_80 -code=sm_86,compute_80", {"sm_86"}},
+      {"-gencode arch=compute_80,code=compute_80 -gencode=arch=compute_86,code=sm_89", {"sm_80", "sm_89"}},
+      {"--generate-code=arch=compute_100a,code=[compute_100a,sm_100a]", {"sm_100a"}},
+  }));
+  CAPTURE(options);
+  CHECK(read(options.starts_with("-gpu") ? readFortranOptions : readHipOptions, options).targets == targets);
+}
+
+TEST_CASE("the compiler is known by its name or, behind a wrapper, by its options") {
+  using enum FortranCompiler;
+  const auto [command, compiler] = GENERATE(table<std::string, FortranCompiler>({
+      {"-O2 -c gfortran.f90", Nvidia},
+      {"ccache /usr/bin/x86_64-linux-gnu-gfortran-12 -c a.f90", Gnu},
+      {"/opt/rocm/bin/amdflang", Flang},
+      {"flang-new-19", Flang},
+      {"ifx", Intel},
+      {"xlf2008_r", Ibm},
+      {"ftn -O2 -MD", Cray},
+      {"ftn -O2 -cuda -gpu=cc80", Nvidia},
+      {"mpif90 -ffree-line-length-none", Gnu},
+      {"mpif90 -O2", Nvidia},
+  }));
+  CAPTURE(command);
+  CHECK(read(readFortranOptions, command).compiler == compiler);
+}
+
 TEST_CASE("only allowed options reach Clang") {
   const FileSettings settings = read(
       readHipOptions, "/opt/bin/hipcc --offload-arch=gfx90a:xnack+ -std=c++17 -fgpu-rdc -Wall -Werror -isystem sys "
@@ -125,7 +171,7 @@ TEST_CASE("only allowed options reach Clang") {
   CHECK(settings.hip);
   CHECK(settings.targets == Strings{"gfx90a"});
   CHECK(settings.clangOptions ==
-        Strings{"--offload-arch=gfx90a:xnack+", "-std=c++17", "-fgpu-rdc", "-Wall", "-isystem", "/work/sys", "-O2"});
+        Strings{"-std=c++17", "-fgpu-rdc", "-Wall", "-isystem", "/work/sys", "-O2", "--offload-arch=gfx90a:xnack+"});
   CHECK(read(readHipOptions, "clang++ -x hip a.cpp").hip);
   CHECK_FALSE(read(readHipOptions, "hipcc -x c++ a.cpp").hip);
   CHECK_FALSE(read(readHipOptions, "g++ a.cpp").hip);
@@ -155,6 +201,13 @@ TEST_CASE("other spellings of an option mean the same") {
       {"-real-size 64 -integer-size 64", "-r8 -i8"},
       {"-s real64 -sinteger64", "-r8 -i8"},
       {"-s -DA -s default64", "-DA -r8 -i8"},
+      {"-h acc,omp", "-mp -acc"},
+      {"-mp -hnoomp,acc", "-acc"},
+      {"-qrealsize=8 -qintsize=8", "-r8 -i8"},
+      {"-WF,-DA,-UB", "-DA -UB"},
+      {"-stdpar -gpu=nomanaged", ""},
+      {"-gpu=nomanaged -stdpar", ""},
+      {"-gpu=unified,nomanaged", "-gpu=mem:unified"},
       {"-h omp -hacc -f fixed", "-mp -acc -Mfixed"},
   }));
   CAPTURE(spelling);

@@ -1,36 +1,13 @@
 #include "analysis/fortran/source/macro_table.h"
 
+#include "analysis/fortran/source/predefined_macros.h"
+
 namespace gpuls::fortran {
 namespace {
 
 using Kind = MacroPart::Kind;
 using Parameters = llvm::SmallDenseMap<llvm::StringRef, uint32_t, 8>;
 
-/// Those of nvfortran 25.1 on x86-64 Linux. The date is fixed so that results do not change from run to run.
-constexpr llvm::StringLiteral compilerMacros[] = {
-    "__NVCOMPILER 1",
-    "__NVCOMPILER_LLVM__ 1",
-    "__NVCOMPILER_MAJOR__ 25",
-    "__NVCOMPILER_MINOR__ 1",
-    "__NVCOMPILER_PATCHLEVEL__ 0",
-    "__PGI 1",
-    "__PGIC__ 25",
-    "__PGIC_MINOR__ 1",
-    "__PGIC_PATCHLEVEL__ 0",
-    "__PGIF90__ 25",
-    "__PGIF90_MINOR__ 1",
-    "__PGIF90_PATCHLEVEL__ 0",
-    "__linux 1",
-    "__linux__ 1",
-    "__unix 1",
-    "__unix__ 1",
-    "__x86_64 1",
-    "__x86_64__ 1",
-    "__LP64__ 1",
-    "__DATE__ \"Jan  1 2025\"",
-    "__TIME__ \"00:00:00\"",
-    "__TIMESTAMP__ \"Wed Jan  1 00:00:00 2025\"",
-};
 constexpr MacroPart fileNamePart{.kind = Kind::FileName};
 constexpr MacroPart lineNumberPart{.kind = Kind::LineNumber};
 
@@ -156,18 +133,10 @@ MacroTable::MacroTable(LogicalSource& source, const FileSettings& settings, bool
 }
 
 void MacroTable::predefine(const FileSettings& settings, bool cuda) {
-  for (const llvm::StringRef definition : compilerMacros)
+  for (const llvm::StringRef definition : predefinedMacros(settings, cuda))
     define(definition, {});
   add("__FILE__", {.parts = fileNamePart});
   add("__LINE__", {.parts = lineNumberPart});
-  if (cuda) {
-    define("_CUDA 1", {});
-    define("__CUDA_API_VERSION 12060", {});
-  }
-  if (settings.openAcc)
-    define("_OPENACC 201711", {});
-  if (settings.openMp)
-    define("_OPENMP 202011", {});
 }
 
 bool MacroTable::define(llvm::StringRef text, Location definition) {

@@ -39,7 +39,7 @@ struct Macro {
 /// The macros that are defined at the current line.
 class MacroTable {
 public:
-  /// Starts with those of nvfortran and of the settings.
+  /// Starts with those of the compiler and of the settings.
   MacroTable(LogicalSource& source, const FileSettings& settings, bool cuda);
 
   /// Takes what follows `#define`. False if that is malformed.

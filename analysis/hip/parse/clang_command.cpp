@@ -18,7 +18,7 @@ void addAmdPlatform(Arguments& arguments, const backend::HipRequest& request, co
                   "--no-gpu-bundle-output", "-mcode-object-version=" + std::to_string(request.codeObjectVersion),
                   "-D__HIP_PLATFORM_AMD__=1", "-D__AMDGCN_WAVEFRONT_SIZE=" + lanes,
                   "-D__AMDGCN_WAVEFRONT_SIZE__=" + lanes, "-include", (supportFolder + "amd_prelude.inc").str()});
-  if (request.wave64)
+  if (target.canWiden && target.lanes == 64)
     arguments.emplace_back("-mwavefrontsize64");
 }
 
@@ -26,6 +26,8 @@ void addNvidiaPlatform(Arguments& arguments, const backend::HipRequest& request)
   add(arguments,
       {"-x", "cuda", "--cuda-path=" + request.cudaRoot, "-Wno-unknown-cuda-version", "-D__HIP_PLATFORM_NVIDIA__=1",
        "-isystem", request.cudaRoot + "/include/cccl", "-include", (supportFolder + "nvidia_prelude.inc").str()});
+  // It is for ptxas to refuse a target; the file can be read all the same.
+  arguments.emplace_back("--no-cuda-version-check");
 }
 
 /// Where no standard is named the code may be written for C++17, so what C++20 newly objects to is let through.
@@ -65,9 +67,10 @@ std::vector<std::string> clangCommand(const backend::HipRequest& request, Pass p
   // Searched last, so that a header that is installed comes before ours.
   add(arguments, {"-idirafter", supportFolder.str()});
   add(arguments,
-      {"--offload-arch=" + pass.target->name.str(), pass.device ? "--offload-device-only" : "--offload-host-only",
-       "-nogpulib", "-S", "-gline-tables-only", "-fuse-cuid=none", "-fpch-instantiate-templates", "-ferror-limit=0",
-       "-Wno-unknown-warning-option", "-Wno-pragma-once-outside-header", "-Qunused-arguments", "--", request.path});
+      {"--offload-arch=" + pass.target->processor().str(),
+       pass.device ? "--offload-device-only" : "--offload-host-only", "-nogpulib", "-S", "-gline-tables-only",
+       "-fuse-cuid=none", "-fpch-instantiate-templates", "-ferror-limit=0", "-Wno-unknown-warning-option",
+       "-Wno-pragma-once-outside-header", "-Qunused-arguments", "--", request.path});
   return arguments;
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/project/settings/compiler_options.h"
 
-#include "analysis/project/files/paths.h"
+#include "analysis/project/settings/compiler_identity.h"
+#include "analysis/project/settings/target_options.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
@@ -13,54 +14,6 @@
 namespace gpuls {
 namespace {
 
-using Spellings = std::initializer_list<llvm::StringRef>;
-
-/// Each matching call moves past the option, and leaves what came with it in `value`.
-class OptionReader {
-public:
-  OptionReader(llvm::ArrayRef<std::string> arguments, llvm::StringRef folder) : rest_(arguments), folder_(folder) {}
-
-  bool done() const { return rest_.empty(); }
-  llvm::StringRef value() const { return value_; }
-  llvm::StringRef folder() const { return folder_; }
-  std::string path() const { return resolvePath(folder_, value_); }
-
-  llvm::StringRef next() {
-    value_ = done() ? llvm::StringRef() : llvm::StringRef(rest_.consume_front());
-    return value_;
-  }
-  /// `-name` or `-name=VALUE`.
-  bool flag(Spellings names) {
-    if (!llvm::is_contained(names, llvm::StringRef(rest_.front()).split('=').first))
-      return false;
-    value_ = next().split('=').second;
-    return true;
-  }
-  /// `-name VALUE`, `-name=VALUE` or `-nameVALUE`, with just that value.
-  bool choice(llvm::StringRef name, llvm::StringRef value) {
-    OptionReader ahead = *this;
-    if (!ahead.valued({name}) || ahead.value() != value)
-      return false;
-    *this = ahead;
-    return true;
-  }
-  /// `-nameVALUE`, `-name=VALUE` or `-name VALUE`.
-  bool valued(Spellings names) {
-    const auto* name = llvm::find_if(names, [&](llvm::StringRef n) { return rest_.front().starts_with(n); });
-    if (name == names.end())
-      return false;
-    value_ = next().drop_front(name->size());
-    if (!value_.consume_front("=") && value_.empty())
-      next();
-    return true;
-  }
-
-private:
-  llvm::ArrayRef<std::string> rest_;
-  llvm::StringRef folder_;
-  llvm::StringRef value_;
-};
-
 void readPreprocessorList(const OptionReader& outer, SettingsLayer& layer);
 
 bool readPreprocessorOption(OptionReader& reader, SettingsLayer& layer) {
@@ -70,14 +23,14 @@ bool readPreprocessorOption(OptionReader& reader, SettingsLayer& layer) {
     llvm::consumeError(layer.undefine(reader.value()));
   else if (reader.valued({"-I", "--include-directory", "--include-path"}))
     layer.includeDirs.push_back(reader.path());
-  else if (reader.valued({"-Wp,"}))
+  else if (reader.valued({"-Wp,", "-WF,"}))
     readPreprocessorList(reader, layer);
   else
     return false;
   return true;
 }
 
-/// The options in `-Wp,-DA,-UB`.
+/// The options in `-Wp,-DA,-UB`, which XL Fortran spells `-WF,`.
 void readPreprocessorList(const OptionReader& outer, SettingsLayer& layer) {
   std::vector<std::string> options;
   for (const llvm::StringRef option : llvm::split(outer.value(), ','))
@@ -87,23 +40,37 @@ void readPreprocessorList(const OptionReader& outer, SettingsLayer& layer) {
       reader.next();
 }
 
-/// A build may name targets that we lack, and features as in `gfx90a:xnack+`.
-void addKnownTargets(llvm::StringRef list, SettingsLayer& layer) {
-  for (const llvm::StringRef target : llvm::split(list, ','))
-    llvm::consumeError(layer.addTarget(target.split(':').first));
+void readMemoryItem(llvm::StringRef item, SettingsLayer& layer) {
+  // Unified memory includes managed memory, whichever is named last.
+  const bool isUnified = layer.memory == MemoryMode::Unified;
+  if (item == "nomanaged" && !isUnified)
+    layer.memory = MemoryMode::Separate;
+  else if (item == "nounified" && isUnified)
+    layer.memory.reset();
+  else if (item != "managed" || !isUnified)
+    llvm::consumeError(layer.setMemory(item));
 }
 
 /// The list after `-gpu=`, `-Mcuda=` or `-ta=`.
 void readGpuList(llvm::StringRef list, SettingsLayer& layer) {
   for (llvm::StringRef item : llvm::split(list, ',')) {
-    item.consume_front("tesla:") || item.consume_front("mem:");
-    if (item == "nomanaged" || item == "nounified")
-      continue;
-    // Unified memory includes managed memory, whichever is named last.
-    if (item == "managed" && layer.memory == MemoryMode::Unified)
-      continue;
-    if (llvm::errorToBool(layer.setMemory(item.split(':').first)))
-      addKnownTargets(item, layer);
+    item.consume_front("tesla:") || item.consume_front("nvidia:") || item.consume_front("mem:");
+    if (unsigned count = 0; item.consume_front("maxregcount:") && llvm::to_integer(item, count, 10))
+      layer.maxRegisters = count;
+    else if (item.starts_with("cc") || item.starts_with("sm_"))
+      layer.addBuildTarget(item.split(':').first);
+    else
+      readMemoryItem(item.split(':').first, layer);
+  }
+}
+
+/// The list after Cray's `-h`.
+void readCrayList(llvm::StringRef list, SettingsLayer& layer) {
+  for (const llvm::StringRef item : llvm::split(list, ',')) {
+    if (item == "acc" || item == "noacc")
+      layer.openAcc = item == "acc";
+    else if (item == "omp" || item == "noomp")
+      layer.openMp = item == "omp";
   }
 }
 
@@ -111,19 +78,21 @@ bool readOffloadOption(OptionReader& reader, SettingsLayer& layer) {
   if (reader.flag({"-cuda", "-Mcuda", "-fcuda"})) {
     layer.cuda = true;
     readGpuList(reader.value(), layer);
-  } else if (reader.flag({"-gpu", "-ta", "--offload-arch"})) {
+  } else if (reader.flag({"-gpu", "-ta"})) {
     readGpuList(reader.value(), layer);
   } else if (reader.flag({"-stdpar"})) {
     if (!layer.memory && reader.value() != "multicore")
       layer.memory = MemoryMode::Managed;
-  } else if (reader.flag({"-acc", "-fopenacc"}) || reader.choice("-h", "acc")) {
+  } else if (reader.flag({"-acc", "-fopenacc"})) {
     layer.openAcc = true;
-  } else if (reader.flag({"-noacc", "-fno-openacc"}) || reader.choice("-h", "noacc")) {
+  } else if (reader.flag({"-noacc", "-fno-openacc"})) {
     layer.openAcc = false;
-  } else if (reader.flag({"-mp", "-fopenmp", "-qopenmp", "-fiopenmp"}) || reader.choice("-h", "omp")) {
+  } else if (reader.flag({"-mp", "-fopenmp", "-qopenmp", "-fiopenmp"})) {
     layer.openMp = true;
-  } else if (reader.flag({"-nomp", "-fno-openmp"}) || reader.choice("-h", "noomp")) {
+  } else if (reader.flag({"-nomp", "-fno-openmp"})) {
     layer.openMp = false;
+  } else if (reader.valued({"-h"})) {
+    readCrayList(reader.value(), layer);
   } else {
     return false;
   }
@@ -153,15 +122,17 @@ bool readFormOption(OptionReader& reader, SettingsLayer& layer) {
 bool readKindOption(OptionReader& reader, SettingsLayer& layer) {
   if (reader.choice("-s", "default64"))
     layer.defaultRealKind = layer.defaultIntegerKind = 8;
+  else if (reader.flag({"-freal-4-real-8"}) || reader.choice("-qautodbl", "dbl4"))
+    std::tie(layer.defaultRealKind, layer.promotesReal4) = std::pair(8, true);
   else if (reader.flag({"-r8", "-Mr8", "-fdefault-real-8", "-autodouble"}) || reader.choice("-real-size", "64") ||
-           reader.choice("-s", "real64"))
+           reader.choice("-s", "real64") || reader.choice("-qrealsize", "8"))
     layer.defaultRealKind = 8;
-  else if (reader.flag({"-r4", "-Mnor8"}))
+  else if (reader.flag({"-r4", "-Mnor8"}) || reader.choice("-qrealsize", "4"))
     layer.defaultRealKind = 4;
   else if (reader.flag({"-i8", "-Mi8", "-fdefault-integer-8"}) || reader.choice("-integer-size", "64") ||
-           reader.choice("-s", "integer64"))
+           reader.choice("-s", "integer64") || reader.choice("-qintsize", "8"))
     layer.defaultIntegerKind = 8;
-  else if (reader.flag({"-i4", "-Mi4"}))
+  else if (reader.flag({"-i4", "-Mi4"}) || reader.choice("-qintsize", "4"))
     layer.defaultIntegerKind = 4;
   else
     return false;
@@ -203,14 +174,6 @@ bool readClangPathOption(OptionReader& reader, SettingsLayer& layer) {
   return false;
 }
 
-void readOffloadArchitectures(llvm::StringRef list, SettingsLayer& layer) {
-  static const llvm::Regex withFeatures("^gfx[0-9a-f]+(:[a-z]+[+-])+$");
-  addKnownTargets(list, layer);
-  for (const llvm::StringRef target : llvm::split(list, ','))
-    if (withFeatures.match(target))
-      layer.clangOptions.push_back("--offload-arch=" + target.str());
-}
-
 void appendExpanded(llvm::ArrayRef<std::string> arguments, llvm::StringRef folder, FileStore& files,
                     llvm::StringSet<>& seen, std::vector<std::string>& result) {
   constexpr size_t maxResponseFiles = 64;
@@ -248,29 +211,37 @@ std::vector<std::string> expandResponseFiles(llvm::ArrayRef<std::string> argumen
 }
 
 SettingsLayer readFortranOptions(llvm::ArrayRef<std::string> arguments, llvm::StringRef folder) {
-  SettingsLayer layer;
+  SettingsLayer layer{.compiler = identifyFortranCompiler(arguments)};
+  TargetOptions targets;
+  std::vector<std::string> moduleFolders;
   for (OptionReader reader(arguments, folder); !reader.done();) {
-    if (readPreprocessorOption(reader, layer) || readOffloadOption(reader, layer) || readFormOption(reader, layer) ||
-        readKindOption(reader, layer))
+    if (readPreprocessorOption(reader, layer) || targets.readClangOption(reader) || readOffloadOption(reader, layer) ||
+        readFormOption(reader, layer) || readKindOption(reader, layer) || reader.valued({"-module-suffix"}))
       continue;
     if (reader.valued({"-isystem"}))
       layer.includeDirs.push_back(reader.path());
+    else if (reader.valued({"-module-dir", "-module", "-J", "-qmoddir"}))
+      moduleFolders.push_back(reader.path());
     else if (!reader.valued({"-x"}))
       reader.next();
     else if (reader.value() == "cuda")
       layer.cuda = true;
   }
+  // A compiler looks for included files there too.
+  llvm::append_range(layer.includeDirs, moduleFolders);
+  targets.addTo(layer);
+  layer.clangOptions.clear();
   return layer;
 }
 
 SettingsLayer readHipOptions(llvm::ArrayRef<std::string> arguments, llvm::StringRef folder) {
   SettingsLayer layer;
+  TargetOptions targets;
   for (OptionReader reader(arguments, folder); !reader.done();) {
     if (reader.valued({"-include-pch", "-mllvm", "-Xlinker"}) || readPreprocessorOption(reader, layer) ||
-        readClangPathOption(reader, layer))
+        readClangPathOption(reader, layer) || targets.readNvccOption(reader))
       continue;
-    if (reader.valued({"--offload-arch", "--amdgpu-target", "--cuda-gpu-arch"})) {
-      readOffloadArchitectures(reader.value(), layer);
+    if (targets.readClangOption(reader)) {
       if (reader.value().starts_with("gfx"))
         layer.hip = true;
     } else if (reader.valued({"-x"})) {
@@ -288,6 +259,7 @@ SettingsLayer readHipOptions(llvm::ArrayRef<std::string> arguments, llvm::String
       layer.hip = true;
     }
   }
+  targets.addTo(layer);
   return layer;
 }
 

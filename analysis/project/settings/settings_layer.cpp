@@ -1,7 +1,7 @@
 #include "analysis/project/settings/settings_layer.h"
 
 #include "analysis/catalogue/rule_catalogue.h"
-#include "analysis/gpu/target.h"
+#include "analysis/gpu/target_groups.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -45,15 +45,27 @@ llvm::Error SettingsLayer::undefine(llvm::StringRef name) {
 }
 
 llvm::Error SettingsLayer::addTarget(llvm::StringRef name) {
-  const auto [model, features] = name.trim().split(':');
-  const gpu::Target* target = gpu::findTarget(model);
-  if (!target)
-    return llvm::createStringError(gpu::unknownTargetMessage(model));
-  if (!features.empty())
-    clangOptions.push_back(("--offload-arch=" + target->name + ":" + features.lower()).str());
-  if (!llvm::is_contained(targets, target->name))
-    targets.push_back(target->name.str());
+  llvm::StringRef model = name.trim().split(':').first;
+  // No option says whose GPU is meant.
+  if (model.equals_insensitive("native") && gpu::installedTargets(gpu::Vendor::Amd).empty())
+    model = name = "ccnative";
+  for (const std::string& each : gpu::expandTargetName(model))
+    if (!gpu::findKnownTarget(each))
+      return llvm::createStringError(
+          each.ends_with("native") ? "the native target is unknown, since this machine has no GPU that gpuls knows"
+                                   : gpu::unknownTargetMessage(model));
+  addBuildTarget(name);
   return llvm::Error::success();
+}
+
+void SettingsLayer::addBuildTarget(llvm::StringRef name) {
+  const auto [model, features] = name.trim().split(':');
+  for (const std::string& target : gpu::expandTargetName(model)) {
+    if (!features.empty())
+      clangOptions.push_back("--offload-arch=" + target + ":" + features.lower());
+    if (!llvm::is_contained(targets, target))
+      targets.push_back(target);
+  }
 }
 
 llvm::Error SettingsLayer::ignoreRule(llvm::StringRef code) {
@@ -81,12 +93,16 @@ void SettingsLayer::applyTo(FileSettings& settings) const {
   llvm::append_range(settings.ignoredRules, ignoredRules);
   llvm::append_range(settings.clangOptions, clangOptions);
   settings.includeDirs.insert(settings.includeDirs.begin(), includeDirs.begin(), includeDirs.end());
+  std::erase_if(settings.targets, [&](const std::string& name) {
+    return llvm::is_contained(removedTargets, name) || llvm::is_contained(removedTargets, "all");
+  });
   if (!targets.empty())
     settings.targets = targets;
   replace(settings.allTargets, allTargets);
   replace(settings.pedantic, pedantic);
   replace(settings.compile, compile);
   replace(settings.memory, memory);
+  replace(settings.compiler, compiler);
   replace(settings.cuda, cuda);
   replace(settings.form, form);
   replace(settings.fixedLineLength, fixedLineLength);
@@ -94,6 +110,8 @@ void SettingsLayer::applyTo(FileSettings& settings) const {
   replace(settings.openMp, openMp);
   replace(settings.defaultRealKind, defaultRealKind);
   replace(settings.defaultIntegerKind, defaultIntegerKind);
+  replace(settings.promotesReal4, promotesReal4);
+  replace(settings.maxRegisters, maxRegisters);
   replace(settings.hip, hip);
 }
 

@@ -12,12 +12,15 @@ struct SettingsLayer {
   std::vector<MacroSetting> macros;
   std::vector<std::string> includeDirs;
   std::vector<std::string> targets;
+  /// Taken out of the weaker sources' targets.
+  std::vector<std::string> removedTargets;
   std::vector<std::string> ignoredRules;
   std::vector<std::string> clangOptions;
   std::optional<bool> allTargets;
   std::optional<bool> pedantic;
   std::optional<bool> compile;
   std::optional<MemoryMode> memory;
+  std::optional<FortranCompiler> compiler;
   std::optional<bool> cuda;
   std::optional<SourceForm> form;
   std::optional<unsigned> fixedLineLength;
@@ -25,6 +28,8 @@ struct SettingsLayer {
   std::optional<bool> openMp;
   std::optional<uint8_t> defaultRealKind;
   std::optional<uint8_t> defaultIntegerKind;
+  std::optional<bool> promotesReal4;
+  std::optional<unsigned> maxRegisters;
   std::optional<bool> hip;
 
   // Each takes a value as the user wrote it. The error's message is for the user.
@@ -34,6 +39,9 @@ struct SettingsLayer {
   llvm::Error addTarget(llvm::StringRef name);
   llvm::Error ignoreRule(llvm::StringRef code);
   llvm::Error setMemory(llvm::StringRef mode);
+
+  /// As a build names it, so it may be unknown.
+  void addBuildTarget(llvm::StringRef name);
 
   /// Lays this over the settings of the weaker sources.
   void applyTo(FileSettings& settings) const;
