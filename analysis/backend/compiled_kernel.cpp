@@ -12,6 +12,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Assembly, text, origins)
 namespace gpuls::backend {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SymbolUse, name, path, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RefusedLine, line, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledKernel, outcome, reason, resources, undefined, assembly, refusedLines)
 
 std::string encode(const CompiledKernel& kernel) { return toWire(kernel); }

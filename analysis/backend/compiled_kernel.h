@@ -29,6 +29,12 @@ struct SymbolUse {
   uint32_t line = 0;
 };
 
+/// An error of flang's on a line of a Fortran slice, counted from 0.
+struct RefusedLine {
+  uint32_t line = 0;
+  std::string message;
+};
+
 struct CompiledKernel {
   Outcome outcome = Outcome::Skipped;
   /// Set unless it is compiled.
@@ -37,8 +43,8 @@ struct CompiledKernel {
   /// Each use of each undefined symbol.
   std::vector<SymbolUse> undefined;
   gpu::Assembly assembly;
-  /// The lines of a Fortran slice that flang refused, from 0. `reason` is about the first.
-  std::vector<uint32_t> refusedLines;
+  /// `reason` is about the first.
+  std::vector<RefusedLine> refusedLines;
 };
 
 std::string encode(const CompiledKernel& kernel);

@@ -23,7 +23,7 @@ CompiledKernel refusalOf(const backend::ToolResult& run) {
       continue;
     if (const size_t todo = groups[4].find("not yet implemented"); refusal.refusedLines.empty())
       refusal.reason = "flang: " + groups[4].substr(todo == llvm::StringRef::npos ? 0 : todo).str();
-    refusal.refusedLines.push_back(number - 1);
+    refusal.refusedLines.push_back({number - 1, groups[4].str()});
   }
   if (refusal.refusedLines.empty())
     return {Outcome::Interrupted,

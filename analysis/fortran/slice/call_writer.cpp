@@ -97,7 +97,10 @@ std::string ExpressionWriter::writeIntrinsicCall(const Value& value) {
   Words arguments;
   for (const Argument& argument : value.call->arguments) {
     const Value& actual = argument.actual->unwrapped();
-    const std::string written = isPromoted && actual.type.isNumeric() ? writeAs(actual, value.type) : write(actual);
+    std::string written = isPromoted && actual.type.isNumeric() ? writeAs(actual, value.type) : write(actual);
+    // Under `-freal-4-real-8` the kind is not the one that is written.
+    if (argument.actual == intrinsicArgument(*value.call, "kind") && value.type.kind != 0)
+      written = std::to_string(value.type.kind);
     arguments.push_back(argument.keyword ? text("{0}={1}", argument.keyword.name.str(), written) : written);
   }
   std::string written = text("{0}({1})", intrinsic.name, commaList(arguments));

@@ -1,5 +1,6 @@
 #include "analysis/fortran/slice/expression_writer.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -7,6 +8,9 @@
 
 namespace gpuls::fortran::slicing {
 namespace {
+
+/// More than any target has bytes of shared memory.
+constexpr unsigned mostSharedElements = 1U << 19U;
 
 llvm::StringRef spellingOf(Operator op) {
   constexpr llvm::StringLiteral spellings[] = {"",  "**", "*", "/",  "+",     "-",     "//",   "==",    "/=",
@@ -61,6 +65,28 @@ void requireKnown(const Symbol& symbol) {
   if (symbol.doubtful || !symbol.type.known() || symbol.rank == unknownRank)
     throw Obstacle(
         text("the declaration of '{0}' is broken, or rests on a module that was not found", symbol.spelling));
+}
+
+void requireKnownSize(const Symbol& symbol) {
+  llvm::SetVector<const Symbol*> types;
+  const auto add = [&](const Symbol* type) { return type && type->scope && types.insert(type); };
+  if (!symbol.isAllocatableOrPointer())
+    add(symbol.type.derived);
+  for (size_t index = 0; index < types.size(); ++index) {
+    const Symbol& type = *types[index];
+    if (type.doubtful)
+      throw Obstacle(
+          text("the size of '{0}' is not known, since a part of '{1}' is not", symbol.spelling, type.spelling));
+    add(type.parentType);
+    for (const Symbol* component : type.scope->declared) {
+      if (component->kind != SymbolKind::Variable || component->isAllocatableOrPointer())
+        continue;
+      if (component->doubtful || !component->type.known())
+        throw Obstacle(text("the size of '{0}' is not known, since the type of its component '{1}' is not",
+                            symbol.spelling, component->spelling));
+      add(component->type.derived);
+    }
+  }
 }
 
 void ExpressionWriter::rejectUnknown(const Value& value) {
@@ -156,9 +182,9 @@ std::string ExpressionWriter::shapeOf(const Symbol& symbol) {
     std::string upper = bounds.upper && !isIdle ? writeDeclared(*bounds.upper) : "*";
     if (symbol.shape == Shape::AssumedShape)
       upper = "";
-    // The launch gives a shared array its size, and a Cray pointee or a dummy needs none.
-    if (upper == "*" && !symbol.isDummy && symbol.kind != SymbolKind::Constant)
-      upper = lower;
+    // The launch gives a shared array its size. flang only needs one that no subscript exceeds.
+    if (upper == "*" && !symbol.isDummy && symbol.kind != SymbolKind::Constant && !symbol.has(Attribute::CrayPointee))
+      upper = text("{0} + {1}", lower, mostSharedElements);
     dimensions.push_back(text("{0}:{1}", lower, upper));
   }
   return "(" + commaList(dimensions) + ")";

@@ -62,5 +62,7 @@ private:
 std::string storageAttributesOf(const Symbol& symbol);
 /// Throws unless the symbol's type and rank are certain.
 void requireKnown(const Symbol& symbol);
+/// Throws if it holds a component of unknown type, which a slice leaves out.
+void requireKnownSize(const Symbol& symbol);
 
 } // namespace gpuls::fortran::slicing

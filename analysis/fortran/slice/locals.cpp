@@ -5,7 +5,8 @@ namespace gpuls::fortran::slicing {
 namespace {
 
 bool isPure(const Symbol& procedure) {
-  return procedure.attributes.hasAny({Attribute::Pure, Attribute::Elemental, Attribute::Simple});
+  return procedure.space != Space::Kernel &&
+         procedure.attributes.hasAny({Attribute::Pure, Attribute::Elemental, Attribute::Simple});
 }
 
 std::string intentOf(const Symbol& dummy) {
@@ -63,6 +64,8 @@ void Locals::declare(const Symbol& symbol, const std::string& name) {
   if (!symbol.isData() && symbol.kind != SymbolKind::StatementFunction)
     throw Obstacle(text("it takes the procedure '{0}' as an argument", symbol.spelling));
   requireKnown(symbol);
+  if (!symbol.isDummy || symbol.has(Attribute::Value))
+    requireKnownSize(symbol);
   const bool isShared = symbol.memory == Memory::Shared && !symbol.isDummy && !symbol.has(Attribute::CrayPointee);
   const bool hasValue = symbol.value && !isShared && !symbol.isAllocatableOrPointer();
   const Words parts{module_.typeOf(symbol.type, symbol.length), expressions_.shapeOf(symbol),

@@ -9,10 +9,11 @@ PatchedProject::PatchedProject(const FileAnalysis& original) {
   addFile(*original.syntax);
   for (const UnitPtr& unit : original.units)
     addUnit(*unit);
-  if (!isPatched_)
+  if (standIns_.empty() && emptyModules_.empty())
     return;
   listed_.push_back(files_.idOf(original.syntax->mainFile().path() + ".missing.f90"));
   files_.setOverlay(listed_.back(), emptyModules_);
+  standIns_.insert(listed_.back());
   const auto settingsOf = [this, settings = original.settings](FileId file) {
     FileSettings own = settings;
     if (file != listed_.front())
@@ -22,6 +23,7 @@ PatchedProject::PatchedProject(const FileAnalysis& original) {
   workspace_.emplace(files_, Workspace::Project{settingsOf, [this] { return listed_; }});
   if (const FileAnalysisPtr analysis = workspace_->analyse(listed_.front())) {
     bodies_.emplace(*workspace_, analysis);
+    missing_.emplace(analysis->settings, standIns_);
     sites_ = findKernels(*analysis);
   }
 }
@@ -37,7 +39,6 @@ void PatchedProject::addUnit(const Unit& unit) {
       addUnit(*link.unit);
     } else if (!link.cyclic && !llvm::StringRef(emptyModules_).contains(empty)) {
       emptyModules_ += empty;
-      isPatched_ = true;
     }
   }
 }
@@ -55,15 +56,18 @@ void PatchedProject::addFile(const ParsedFile& file) {
     llvm::SmallString<256> path(statement.text);
     llvm::sys::path::make_absolute(llvm::sys::path::parent_path(file.textOf(statement.extent.file).path()), path);
     files_.setOverlay(files_.idOf(path), "");
-    isPatched_ = true;
+    standIns_.insert(files_.idOf(path));
   }
 }
 
 std::optional<Slice> PatchedProject::slice(size_t index) {
-  if (index >= sites_.size())
+  if (index >= sites_.size() || !bodies_ || !missing_)
     return std::nullopt;
   Slice slice = sliceKernel(sites_[index], *bodies_);
-  return slice.obstacle.empty() ? std::optional(std::move(slice)) : std::nullopt;
+  if (!slice.obstacle.empty())
+    return std::nullopt;
+  missing_->check(slice);
+  return slice;
 }
 
 std::vector<FileAnalysisPtr> PatchedProject::analyses() const {

@@ -48,6 +48,9 @@ Lines writeProcedure(SliceModule& module, const BodyFinder::Definition& definiti
   if (scope.open)
     throw Obstacle(text("a part of '{0}' is missing or cannot be read", procedure.spelling));
 
+  if (llvm::any_of(procedure.launchBounds, [](const Value* bound) { return !bound->unwrapped().integer(); }))
+    throw Obstacle("the values of its launch bounds are not known");
+
   const auto owns = [&](const Symbol& symbol) {
     const Scope* unit = symbol.owner ? &symbol.owner->enclosingUnit() : nullptr;
     return (unit == &scope || unit == interface.scope) && !symbol.has(Attribute::Common);
@@ -63,7 +66,9 @@ Lines writeProcedure(SliceModule& module, const BodyFinder::Definition& definiti
   const Lines body = StatementWriter(*definition.analysis, locals).write(definition.body->actions);
 
   const llvm::StringRef keyword = interface.result ? "function" : "subroutine";
-  Lines lines{{text("{0}{1} {2}({3}){4}", prefixOf(interface), keyword, name, commaList(dummies), result),
+  // Nothing calls a kernel, and a pure one may do what flang forbids in a pure procedure.
+  Lines lines{{text("{0}{1} {2}({3}){4}", scope.space == Space::Kernel ? "" : prefixOf(interface), keyword, name,
+                    commaList(dummies), result),
                {definition.analysis, scope.begin, scope.begin + 1}}};
   llvm::append_range(lines, locals.takeOpening(nullptr));
   llvm::append_range(lines, body);

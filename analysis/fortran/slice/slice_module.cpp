@@ -112,6 +112,8 @@ std::string SliceModule::global(const Symbol& symbol) {
     return hardwareVariable(symbol.name.str());
   const std::string& name = nameOf(symbol);
   if (declared_.insert(name).second) {
+    if (symbol.memory == Memory::Constant)
+      requireKnownSize(symbol);
     std::string declaration = declarationOf(symbol, name, symbol.kind == SymbolKind::Constant);
     declarations_.push_back({std::move(declaration)});
     if (symbol.memory == Memory::Constant)

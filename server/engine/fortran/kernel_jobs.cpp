@@ -31,6 +31,15 @@ unsigned operandOr0(ValueList operands, size_t index) {
   return value > 0 && value <= gpu::maxBlockThreads ? value : 0;
 }
 
+/// They beat `maxregcount`, as they do in nvcc.
+void takeLaunchBounds(const Symbol& kernel, KernelJob& job) {
+  if (job.kernel.kind == gpu::KernelKind::Loop || kernel.launchBounds.empty())
+    return;
+  job.traits.maxThreads = operandOr0(kernel.launchBounds, 0);
+  job.traits.minBlocks = operandOr0(kernel.launchBounds, 1);
+  job.traits.maxRegisters = 0;
+}
+
 bool liesIn(const Location& place, const StatementRange& range) {
   const llvm::ArrayRef<SourceStatement> statements = range.analysis->syntax->source->statements;
   return llvm::any_of(statements.slice(range.begin, range.end - range.begin), [&](const SourceStatement& statement) {
@@ -43,7 +52,7 @@ public:
   JobBuilder(Workspace& workspace, SummaryStore& summaries, const FileAnalysisPtr& analysis,
              const std::vector<Diagnostic>& findings)
       : workspace_(workspace), summaries_(summaries), analysis_(*analysis), bodies_(workspace, analysis),
-        findings_{{analysis.get(), findings}} {
+        missing_(analysis->settings), findings_{{analysis.get(), findings}} {
     jobs_.targets = gpu::selectTargets(analysis_.settings.targets, gpu::Vendor::Nvidia, analysis_.settings.allTargets);
   }
 
@@ -54,6 +63,7 @@ public:
                                                                     constantData(scope), jobs_.targets));
     for (const KernelSite& site : findKernels(analysis_))
       jobs_.kernels.push_back(jobFor(site));
+    jobs_.own = analysis_.syntax;
     llvm::append_range(jobs_.analyses, llvm::make_second_range(bodies_.analyses()));
     retryWithoutWhatIsMissing();
     return std::move(jobs_);
@@ -70,6 +80,7 @@ private:
       if (std::optional<Slice> slice = patched->slice(index)) {
         job.slice = std::move(*slice);
         job.traits.constantSymbols = job.slice.constantSymbols;
+        takeLaunchBounds(*patched->site(index).body->scope->symbol, job);
       }
     }
     if (patched)
@@ -78,6 +89,8 @@ private:
 
   KernelJob jobFor(const KernelSite& site) {
     KernelJob job{.slice = sliceKernel(site, bodies_)};
+    missing_.check(job.slice);
+    job.traits.maxRegisters = analysis_.settings.maxRegisters;
     site.loop ? describeLoop(site, job) : describeProcedure(site, job);
     job.traits.constantSymbols = job.slice.constantSymbols;
     const StatementRange& own = job.slice.code.front();
@@ -109,8 +122,7 @@ private:
   void describeProcedure(const KernelSite& site, KernelJob& job) {
     const Symbol& symbol = *site.body->scope->symbol;
     job.kernel = describeKernel(symbol, analysis_, flowOf(analysis_));
-    job.traits.maxThreads = operandOr0(symbol.launchBounds, 0);
-    job.traits.minBlocks = operandOr0(symbol.launchBounds, 1);
+    takeLaunchBounds(symbol, job);
 
     addLaunches(analysis_, symbol, job.launches);
     // Only then is the project searched: a file that stands alone should cost no search.
@@ -157,6 +169,7 @@ private:
   SummaryStore& summaries_;
   const FileAnalysis& analysis_;
   BodyFinder bodies_;
+  MissingParts missing_;
   std::map<const FileAnalysis*, std::vector<Diagnostic>> findings_;
   std::map<const FileAnalysis*, FileFlow> flows_;
   KernelJobs jobs_;

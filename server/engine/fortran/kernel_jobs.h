@@ -17,6 +17,8 @@ struct KernelJob {
 };
 
 struct KernelJobs {
+  /// The file that they are in.
+  fortran::ParsedFilePtr own;
   std::vector<const gpu::Target*> targets;
   std::vector<KernelJob> kernels;
   /// Limits that the declarations alone show to be exceeded.

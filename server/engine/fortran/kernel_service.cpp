@@ -1,5 +1,6 @@
 #include "server/engine/fortran/kernel_service.h"
 
+#include "analysis/fortran/slice/user_faults.h"
 #include "analysis/gpu/figure_rules.h"
 #include "analysis/gpu/launch_rules.h"
 #include "server/engine/fortran/kernel_jobs.h"
@@ -9,11 +10,15 @@
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/ThreadPool.h>
 
+#include <set>
+
 namespace gpuls {
 namespace {
 
 using backend::CompiledKernel;
 using backend::Outcome;
+
+constexpr Rule refusedStatement{"refused-statement", Severity::Error};
 
 /// ` (a.cuf:12)` for a line of the slice that stands for a statement.
 std::string placeOfLine(const fortran::Slice& slice, uint32_t line) {
@@ -23,15 +28,19 @@ std::string placeOfLine(const fortran::Slice& slice, uint32_t line) {
   return " (" + placeText(*origin.analysis, origin.analysis->syntax->locate(origin.begin)) + ")";
 }
 
+/// The slice's names end in a number that the user never wrote.
+std::string withSourceNames(llvm::StringRef rest) {
+  const llvm::Regex numbered("_[0-9]+([^a-z0-9_])");
+  std::string result;
+  llvm::SmallVector<llvm::StringRef, 2> groups;
+  for (; numbered.match(rest, &groups); rest = rest.substr(groups[1].data() - rest.data()))
+    result += rest.take_front(groups[0].begin() - rest.begin());
+  return result + rest.str();
+}
+
 std::string reasonFor(const CompiledKernel& result, const fortran::Slice& slice) {
-  if (!result.refusedLines.empty()) {
-    // The slice's names end in a number that the user never wrote.
-    const llvm::Regex numbered("_[0-9]+([^a-z0-9_])");
-    std::string reason = result.reason;
-    while (numbered.match(reason))
-      reason = numbered.sub("\\1", reason);
-    return reason + placeOfLine(slice, result.refusedLines.front());
-  }
+  if (!result.refusedLines.empty())
+    return withSourceNames(result.reason) + placeOfLine(slice, result.refusedLines.front().line);
   if (result.undefined.empty())
     return result.reason;
   const backend::SymbolUse& use = result.undefined.front();
@@ -111,6 +120,8 @@ private:
       report.resources = result.resources;
       report.resources->parameterBytes = job_.slice.parameterBytes;
       report.assembly = inSourceTerms(std::move(result.assembly), job_.slice);
+    } else if (!result.refusedLines.empty()) {
+      takeRefusal(result.refusedLines, report);
     } else if (result.outcome == Outcome::ToolMissing) {
       found_.missingTools.push_back(result.reason);
     } else if (job_.kernel.kind == gpu::KernelKind::Kernel &&
@@ -121,6 +132,37 @@ private:
       overflow.bytes = result.resources.sharedBytes + result.resources.constantBytes;
       overflow.targets.push_back(&target);
     }
+  }
+
+  void takeRefusal(llvm::ArrayRef<backend::RefusedLine> refusals, gpu::KernelReport& report) {
+    for (const backend::RefusedLine& refusal : refusals) {
+      if (refusal.line >= job_.slice.origins.size())
+        continue;
+      const fortran::StatementRange& origin = job_.slice.origins[refusal.line];
+      const std::optional<Severity> severity = fortran::blameOnSource(refusal.message, origin);
+      if (!severity)
+        continue;
+      const std::string fault = withSourceNames(refusal.message);
+      found_.diagnostics.push_back(findingOn(origin, fault));
+      found_.diagnostics.back().severity = *severity;
+      if (severity == Severity::Error &&
+          std::exchange(report.status, gpu::KernelStatus::Failed) != gpu::KernelStatus::Failed)
+        report.reason = placeText(*origin.analysis, origin.analysis->syntax->locate(origin.begin)) + ": " + fault;
+    }
+  }
+
+  /// At the statement if that is in the kernel's file, and else at the kernel. A slice may have file ids of its own.
+  Diagnostic findingOn(const fortran::StatementRange& origin, const std::string& fault) const {
+    const fortran::ParsedFile& file = *origin.analysis->syntax;
+    const Location place = file.locate(origin.begin);
+    for (const SourceFilePtr& own : jobs_.own->source->files)
+      if (own->path() == file.textOf(place.file).path()) {
+        Diagnostic finding(refusedStatement, {own->id(), place.span}, "flang refuses this statement: " + fault);
+        finding.statement = file.source->statements[origin.begin].extent.span;
+        return finding;
+      }
+    return {refusedStatement, job_.kernel.location,
+            "flang refuses a statement that this kernel runs, at " + placeText(*origin.analysis, place) + ": " + fault};
   }
 
   void reportOverflows() {
@@ -160,8 +202,12 @@ GpuFindings FortranKernelService::compile(const KernelJobs& jobs, const Cancella
   pool.wait();
 
   GpuFindings all{.diagnostics = jobs.findings};
+  std::set<Location> refused;
   for (GpuFindings& result : results) {
-    llvm::move(result.diagnostics, std::back_inserter(all.diagnostics));
+    // Each target, and each kernel that calls it, repeats a refused statement.
+    for (Diagnostic& finding : result.diagnostics)
+      if (finding.code != refusedStatement.code || refused.insert(finding.location).second)
+        all.diagnostics.push_back(std::move(finding));
     llvm::move(result.kernels, std::back_inserter(all.kernels));
     for (std::string& sentence : result.missingTools)
       if (!llvm::is_contained(all.missingTools, sentence))
