@@ -129,7 +129,7 @@ Json knownTargets() {
   Json known = Json::array();
   for (const gpu::Target& target : gpu::allTargets()) {
     Json products = Json::array();
-    for (const llvm::StringRef product : llvm::split(target.products, ' '))
+    for (const llvm::StringRef product : target.productNames())
       products.push_back(llvm::join(llvm::split(product, '-'), " "));
     known.push_back({{"name", target.name.str()},
                      {"vendor", target.isNvidia() ? "nvidia" : "amd"},

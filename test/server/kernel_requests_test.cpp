@@ -126,6 +126,8 @@ TEST_CASE("the targets are listed with their products, and a file has those of i
     return editor.request("gpuls/targets", {{"textDocument", {{"uri", editor.uriOf(name)}}}}).at("result");
   };
   CHECK(editor.request("gpuls/targets", Json::object())["result"]["known"][0] ==
+        Json::parse(R"({"name": "sm_50", "vendor": "nvidia", "isDefault": false, "products": []})"));
+  CHECK(editor.request("gpuls/targets", Json::object())["result"]["known"][6] ==
         Json::parse(R"({"name": "sm_70", "vendor": "nvidia", "isDefault": false, "products": ["V100", "Titan V"]})"));
   CHECK(targetsOf("a.cuf")["listed"] == Json::array({"sm_89", "gfx942"}));
   CHECK(targetsOf("a.cuf")["inForce"] == Json::array({"sm_89"}));

@@ -105,6 +105,8 @@ Type intrinsicType(const Call& call, const FileSettings& settings) {
   Type type = withoutKindArgument(call, settings);
   if (const Value* kind = intrinsicArgument(call, "kind"))
     type.kind = kindNumber(*kind);
+  if (type.is(TypeCategory::Real) || type.is(TypeCategory::Complex))
+    type.kind = settings.realKind(type.kind);
   return type;
 }
 

@@ -49,7 +49,9 @@ Type Typer::type(const TypeSpec& spec) {
   const FileSettings& settings = resolver_.settings;
   const auto intrinsic = [&](TypeCategory category, uint8_t byDefault) {
     const uint8_t starKind = category == TypeCategory::Complex ? spec.starBytes / 2 : spec.starBytes;
-    return Type{category, kindOf(spec.kind, starKind ? starKind : byDefault)};
+    const uint8_t kind = kindOf(spec.kind, starKind ? starKind : byDefault);
+    const bool isFloating = category == TypeCategory::Real || category == TypeCategory::Complex;
+    return Type{category, isFloating ? settings.realKind(kind) : kind};
   };
   switch (spec.keyword) {
   case TypeKeyword::Integer: return intrinsic(TypeCategory::Integer, settings.defaultIntegerKind);
@@ -102,7 +104,7 @@ const Value* Typer::literal(const Expr& expr) {
       spelling[exponent] = 'e';
     if (double number = 0; llvm::to_float(spelling, number))
       result.constant = number;
-    result.type = {TypeCategory::Real, kindOfSuffix(kind, byExponent)};
+    result.type = {TypeCategory::Real, settings.realKind(kindOfSuffix(kind, byExponent))};
   } else if (expr.kind == ExprKind::String) {
     result.type = {TypeCategory::Character, kindOfSuffix(kind, 1)};
   } else if (expr.kind != ExprKind::Boz) {
