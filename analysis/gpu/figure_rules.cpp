@@ -56,7 +56,10 @@ public:
     const OccupancySummary summary = *summariseOccupancy(report_);
     const Occupancy& now = summary.headline.occupancy;
     const bool isResource = now.limitedBy == Limiter::Registers || now.limitedBy == Limiter::SharedMemory;
-    if (now.blocks == 0 || now.fraction >= lowFraction || !isResource)
+    // More than the static limit is had only by asking the runtime for it, so the trade was made on purpose.
+    const bool isChosen =
+        now.limitedBy == Limiter::SharedMemory && summary.headline.dynamicBytes > target_.maxStaticSharedBytes;
+    if (now.blocks == 0 || now.fraction >= lowFraction || !isResource || isChosen)
       return std::nullopt;
     Diagnostic finding(lowOccupancy, kernel_.location,
                        formatv("{0} reaches {1} occupancy at {2} threads a block on {{targets}, limited by {3}{4}",

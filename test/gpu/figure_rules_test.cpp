@@ -35,6 +35,14 @@ TEST_CASE("a lean kernel, or one without figures, gets no finding") {
   CHECK(checkFigures(kernel, {reportOf("sm_80", {.registers = 64}, 1024), {.target = "sm_70"}}).empty());
 }
 
+TEST_CASE("low occupancy is no news to a launch that opts in to more shared memory") {
+  KernelReport report = reportOf("sm_90", {.registers = 16}, 64);
+  report.launches.front().dynamicBytes = 40000;
+  CHECK(onlyFinding(report).code == "low-occupancy");
+  report.launches.front().dynamicBytes = 200000;
+  CHECK(checkFigures(kernel, report).empty());
+}
+
 TEST_CASE("a block with too many registers is an error, unless the count is a stand-in") {
   const Diagnostic finding =
       onlyFinding({reportOf("sm_80", {.registers = 72}, 1024), reportOf("sm_90", {.registers = 72}, 1024)});
