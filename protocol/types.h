@@ -122,6 +122,7 @@ struct FeatureCapabilities {
   bool parameterPerSignature = false;
   bool preparesRename = false;
   bool fadesText = false;
+  bool relatedInformation = false;
   bool pullsDiagnostics = false;
   bool progress = false;
   size_t mostFolds = SIZE_MAX;

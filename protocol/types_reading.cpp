@@ -77,6 +77,8 @@ FeatureCapabilities readFeatures(const Json& json) {
           .preparesRename = has("textDocument.rename.prepareSupport"),
           .fadesText = fades("textDocument.publishDiagnostics.tagSupport.valueSet") ||
                        fades("textDocument.diagnostic.tagSupport.valueSet"),
+          .relatedInformation = has("textDocument.publishDiagnostics.relatedInformation") ||
+                                has("textDocument.diagnostic.relatedInformation"),
           .pullsDiagnostics = find(json, "textDocument.diagnostic").is_object(),
           .progress = has("window.workDoneProgress"),
           .mostFolds = foldLimit.is_number_unsigned() ? foldLimit.get<size_t>() : SIZE_MAX,

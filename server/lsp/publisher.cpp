@@ -70,7 +70,7 @@ protocol::Diagnostic Publisher::convert(const Diagnostic& finding) {
                                  .source = "gpuls",
                                  .message = finding.message};
   for (const RelatedLocation& related : finding.related)
-    if (documents_.isVisible(related.location.file))
+    if (features_.relatedInformation && documents_.isVisible(related.location.file))
       converted.relatedInformation.push_back({documents_.locationOf(related.location), related.message});
   return converted;
 }

@@ -83,7 +83,7 @@ TEST_CASE_METHOD(CheckedProject, "odd characters in paths change nothing") {
 
 TEST_CASE_METHOD(Editor, "odd characters in paths survive the way to an editor") {
   write(oddFolder + "k #%.cuf", replaced(kernelModule, ", value", ""));
-  initialize();
+  initialize(takesRelatedInformation());
   open(oddFolder + "m é.cuf", launchingProgram);
   const Json finding = awaitDiagnostics(oddFolder + "m é.cuf", 1)[0];
   CHECK(finding["relatedInformation"][0]["location"]["uri"] == uriOf(oddFolder + "k #%.cuf"));
@@ -122,7 +122,7 @@ TEST_CASE_METHOD(Editor, "a file that is opened through a link is the project's 
   fs::create_symlink("src", path("folder"));
   fs::create_symlink("src/kernels.cuf", path("file.cuf"));
   const std::string link = GENERATE("../root/src/kernels.cuf", "folder/kernels.cuf", "file.cuf");
-  initialize(Json::object(), {{"compile", false}});
+  initialize(takesRelatedInformation(), {{"compile", false}});
   open("main.cuf", launchingProgram);
   awaitDiagnostics("main.cuf", 0);
   open(link, replaced(kernelModule, ", value", ""));

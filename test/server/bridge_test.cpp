@@ -95,7 +95,7 @@ TEST_CASE_METHOD(Editor, "a mismatch comes and goes on both sides as either is e
   write("main.f90", caller);
   write("types.h", "typedef int Count;\n");
   write("launch.hip", "#include \"types.h\"\n" + replaced(takesValue, "int", "Count"));
-  initialize(Json::object(), {{"compile", false}});
+  initialize(takesRelatedInformation(), {{"compile", false}});
   open("main.f90", caller);
   // Fortran's own findings do not wait for Clang.
   awaitDiagnostics("main.f90", 0);

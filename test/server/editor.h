@@ -66,6 +66,11 @@ private:
   std::map<std::string, int> versions_;
 };
 
+/// The capabilities of a client that shows the other places of a finding.
+inline Json takesRelatedInformation() {
+  return {{"textDocument", {{"publishDiagnostics", {{"relatedInformation", true}}}}}};
+}
+
 Json position(int line, int character);
 Json range(int line, int begin, int end);
 

@@ -138,6 +138,13 @@ TEST_CASE_METHOD(Project, "completion and signature help follow the client's cap
   CHECK(help["signatures"][0]["parameters"][1]["label"] == (isRich ? Json::array({9, 14}) : Json("block")));
 }
 
+TEST_CASE_METHOD(Editor, "related information goes only to a client that declares it") {
+  const bool isDeclared = GENERATE(true, false);
+  initialize(isDeclared ? takesRelatedInformation() : Json::object());
+  open("twice.f90", "integer :: n\nreal :: n\nprint *, n\nend\n");
+  CHECK(awaitDiagnostics("twice.f90", 1)[0].contains("relatedInformation") == isDeclared);
+}
+
 TEST_CASE_METHOD(Project, "hints, tokens, folds and selections have the client's positions") {
   const Json legend = start()["semanticTokensProvider"]["legend"];
   CHECK(about("inlayHint", "shapes.cuf", {{"range", range(13, 0, 24)}}) ==
