@@ -68,10 +68,19 @@ ReportJson resultJson(const Diagnostic& finding, size_t ruleIndex, Places& place
   return result;
 }
 
+/// The page's first paragraph, which follows the severity. GitHub takes only so many characters.
+std::string fullDescription(const RulePage& page) {
+  constexpr size_t longest = 1000;
+  std::string text = page.body.split("\n\n").second.split("\n\n").first.str();
+  std::ranges::replace(text, '\n', ' ');
+  return text.size() <= longest ? text : page.summary();
+}
+
 ReportJson ruleJson(const std::string& code) {
   ReportJson rule = {{"id", code}};
   if (const auto pages = rulePages(code); !pages.empty()) {
     rule["shortDescription"] = message(pages.front()->summary());
+    rule["fullDescription"] = message(fullDescription(*pages.front()));
     rule["help"] = message(explainRule(code));
   }
   return rule;

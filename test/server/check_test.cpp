@@ -86,7 +86,10 @@ TEST_CASE_METHOD(Check, "names and source text stay text in each format") {
   const Json& result = run["results"][0];
   CHECK(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "a%2C%20100%25.F90");
   CHECK_THAT(result["message"]["text"].get<std::string>(), Contains("\\[a\\](b)"));
-  CHECK(run["tool"]["driver"]["rules"][result["ruleIndex"].get<size_t>()]["id"] == result["ruleId"]);
+  const Json& rule = run["tool"]["driver"]["rules"][result["ruleIndex"].get<size_t>()];
+  CHECK(rule["id"] == result["ruleId"]);
+  CHECK_THAT(rule.at("fullDescription")["text"].get<std::string>(),
+             Catch::StartsWith(rule.at("shortDescription")["text"].get<std::string>()));
 }
 
 TEST_CASE_METHOD(Check, "options and comments silence what they name") {
