@@ -110,6 +110,95 @@ TEST_CASE("completion knows its place") {
   CHECK_THAT(Typing("^").labels(), VectorContains<std::string>("a_host") && VectorContains<std::string>("call"));
 }
 
+/// What is offered at the `^` of a whole file.
+std::vector<Completion> offeredIn(const std::string& text) {
+  IdeProject project(library + std::string(text).erase(text.find('^'), 1));
+  SymbolIndex index(project.workspace);
+  return project.ask(text, [&](const Query& query) { return complete(query, index); }).items;
+}
+
+/// The first word of each.
+Strings snippetsIn(const std::string& text) {
+  Strings labels;
+  for (const Completion& item : offeredIn(text))
+    if (item.kind == EntityKind::Snippet)
+      labels.push_back(llvm::StringRef(item.label).split(' ').first.str());
+  std::ranges::sort(labels);
+  return labels;
+}
+
+TEST_CASE("completion offers nothing for a name that is being declared") {
+  const std::string typed = GENERATE(
+      "integer :: i, j, k^", "real :: c^", "REAL c^", "real(8), device :: a(3) = 0, c^", "character*8 a, c^",
+      "double precision c^", "integer :: i, &\n  c^", "type(mesh) :: c^", "type :: c^", "type, extends(mesh) :: c^",
+      "type c^", "procedure(volume), pointer :: v^", "enumerator :: a = 1, c^", "interface c^", "entry c^",
+      "external c^", "dimension c^", "parameter (c^", "namelist /c^", "common /a/ x /c^", "associate (c^",
+      "associate (a => m, c^", "generic :: c^", "enddo c^", "contains\nsubroutine c^", "contains\nsubroutine s(a, c^",
+      "contains\nattributes(global) subroutine s(c^", "contains\npure real function f(x) result(c^");
+  CAPTURE(typed);
+  CHECK(Typing(typed).labels() == Strings{});
+}
+
+TEST_CASE("completion offers nothing for the name of a unit, or of a dummy in its declaration") {
+  const std::string text = GENERATE("module m^\n", "program p^\n", "submodule (library) s^\n", "block data b^\n",
+                                    "subroutine s(count)\nreal :: c^\nend\n");
+  CAPTURE(text);
+  CHECK(offeredIn(text).empty());
+}
+
+TEST_CASE("completion offers names in the other parts of a declaration") {
+  const std::string typed = GENERATE("real :: c(size(a_h^", "real :: c = a_h^", "real(kind(a_h^", "parameter (c = a_h^",
+                                     "associate (c => a_h^", "namelist /c/ a_h^", "if (x > 0) a_h^", "ending = a_h^",
+                                     "real :: block(2)\nblock(1) = a_h^", "entry: do i = 1, a_h^");
+  CAPTURE(typed);
+  CHECK_THAT(Typing(typed).labels(), VectorContains<std::string>("a_host"));
+  CHECK_THAT(Typing("procedure(volume), pointer :: p => vol^").labels(), VectorContains<std::string>("volume"));
+}
+
+TEST_CASE("completion offers the words that can go on a statement") {
+  CHECK(Typing("implicit ^").labels() == Strings{"none"});
+  CHECK(Typing("if (x > 0) then\nelse ^\nend if").labels() == Strings{"if", "where"});
+  CHECK(Typing("if (x > 0) then\nelse if (x < 0) ^\nend if").labels() == Strings{"then"});
+  CHECK(Typing("contains\nattributes(global) sub^").labels() == Strings{"subroutine"});
+  CHECK_THAT(Typing("if (x > 0) th^").labels(), VectorContains<std::string>("then"));
+}
+
+TEST_CASE("a snippet is offered only where its statement can start") {
+  const Strings units{"function", "kernel1d", "module", "program", "subroutine"};
+  const Strings onHost{"cufloop", "do", "if", "launch", "select"};
+  CHECK(snippetsIn("^\nmodule m\nend module\n") == units);
+  CHECK(snippetsIn("module m\nend module\n^\n! Last.") == units);
+  CHECK(snippetsIn("module m\nend module\nm^\n") == Strings{"module"});
+  CHECK(snippetsIn("module m\n^\nend module\n") == Strings{"type"});
+  CHECK(snippetsIn("module m\ntype t\n^\nend type\nend module\n").empty());
+  CHECK(snippetsIn("module m\ninterface\n^\nend interface\nend module\n") == Strings{"function", "subroutine"});
+  CHECK(snippetsIn("module m\ncontains\nsubroutine s\nend subroutine\n^\nend module\n") ==
+        Strings{"function", "kernel1d", "subroutine"});
+  CHECK(snippetsIn("module m\r\nCONTAINS\r\n\tKER^\r\n") == Strings{"kernel1d"});
+  CHECK(snippetsIn("program p\ncontains\n^\nend\n") == Strings{"function", "subroutine"});
+  CHECK(snippetsIn("program p\n^\ninteger :: i\nend\n") == Strings{"type"});
+  CHECK(snippetsIn("program p\nx = 1\n^\nend\n") == onHost);
+  CHECK(snippetsIn("do i = 1, 2\nend do\n^\nend\n") == onHost);
+  CHECK(snippetsIn("attributes(global) subroutine s\nx = 1\n^\nend\n") ==
+        Strings{"do", "gridstride", "if", "select", "thread"});
+  CHECK(snippetsIn("program p\nif (x > 0) ^\nend\n") == Strings{"launch"});
+  for (const std::string line :
+       {"enddo^", "endif^", "else ^", "x = ^", "x = 1 + &\n^", "d^ x = 1", "attributes(global) ^"}) {
+    CAPTURE(line);
+    CHECK(snippetsIn("program p\ndo i = 1, 2\n" + line + "\nend\n").empty());
+  }
+}
+
+TEST_CASE("the snippet of a launch does not repeat CALL") {
+  const auto insertion = [](const std::string& typed) {
+    const auto items = offeredIn("program p\n" + typed + "\nend\n");
+    const auto launch = llvm::find_if(items, [](const Completion& item) { return item.label == "launch"; });
+    return launch == items.end() ? "" : launch->snippet;
+  };
+  CHECK_THAT(insertion("lau^"), Catch::StartsWith("call ${1:kernel}<<<"));
+  CHECK_THAT(insertion("call lau^"), Catch::StartsWith("${1:kernel}<<<"));
+}
+
 TEST_CASE("completion puts kernels and device data first where they are launched") {
   const Completion first = Typing("if (x > 0) call ^").completions().items.at(0);
   CHECK(first.snippet == "fill<<<${1:grid}, ${2:block}>>>(${3:a}, ${4:n})");

@@ -39,6 +39,7 @@ public:
     for (Completion& keyword : keywordsAt(place_, view_.syntax.cuda, space_))
       if (keyword.rank = Keyword; fits(keyword.label))
         result_.items.push_back(std::move(keyword));
+    addSnippets();
     if (place_ == Place::Module)
       addModules();
     else if (scope_ && place_ != Place::Nothing)
@@ -82,16 +83,27 @@ private:
     return item;
   }
 
+  /// A snippet is a whole statement, so it takes the rest of the line. Its label's later words find nothing.
+  void addSnippets() {
+    const llvm::StringRef rest = view_.text().text().drop_front(query_.offset).ltrim(" \t");
+    if (!rest.empty() && !llvm::StringRef("\r\n!").contains(rest.front()))
+      return;
+    const Statements allowed =
+        place_ == Place::StatementStart ? statementsAllowedAt(view_, result_.replaced.begin) : Statements::None;
+    for (Completion& snippet : snippetsAt(place_, allowed, view_.syntax.cuda, space_))
+      if (snippet.rank = Keyword; llvm::StringRef(snippet.label).starts_with_insensitive(prefix_))
+        result_.items.push_back(std::move(snippet));
+  }
+
   void addNames() {
     switch (place_) {
     case Place::Member: return addMembers();
     case Place::ExportedName: return addExported();
     case Place::Closing: return addClosing();
-    case Place::Dummy:
-      for (const Symbol* symbol : scope_->declared)
-        if ((symbol->isDummy || symbol->isResult) && (!symbol->hasDeclaredType || symbol->name == Name::of(prefix_)))
-          add(symbol->spelling, EntityKind::Parameter, Local);
-      return;
+    case Place::Then:
+    case Place::AfterElse:
+    case Place::AfterImplicit:
+    case Place::Header:
     case Place::Attribute:
     case Place::CudaAttribute:
     case Place::CufStart:
@@ -199,6 +211,7 @@ private:
     case Place::Subroutine:
       return (isSubroutine(symbol) && !symbol.has(Attribute::Abstract) && isCallableFrom(symbol, space_)) ||
              (symbol.isData() && symbol.type.derived);
+    case Place::Guarded:
     case Place::StatementStart: return symbol.isData() && symbol.kind != SymbolKind::Constant && reachable;
     default:
       // A subroutine can only be passed on.

@@ -42,6 +42,7 @@ bool canStandAt(const ProjectSymbol& symbol, CompletionPlace place, Space space)
   case Place::Type: return symbol.kind == EntityKind::Type;
   case Place::Procedure: return symbol.kind == EntityKind::Function;
   case Place::Subroutine: return symbol.isSubroutine || symbol.kind == EntityKind::Interface;
+  case Place::Guarded:
   case Place::StatementStart: return symbol.kind == EntityKind::Variable;
   case Place::Expression: return !isProcedure || !symbol.isSubroutine;
   default: return false;

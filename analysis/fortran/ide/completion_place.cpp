@@ -12,8 +12,39 @@ bool startsType(Name name) {
                  {"integer", "real", "double", "doubleprecision", "complex", "logical", "character", "type", "class"});
 }
 
-Place placeInBrackets(const LooseText& loose) {
+/// No word is reserved: a variable or a construct may be called `block`.
+bool startsWithKeyword(llvm::StringRef text, const LooseText::Word& first) {
+  const llvm::StringRef rest = text.drop_front(first.span.end).ltrim();
+  if (rest.starts_with("=") || rest.starts_with("%") || (rest.starts_with(":") && !rest.starts_with("::")))
+    return false;
+  const Symbol* symbol = first.found.first();
+  return !symbol || !symbol->isData() || !rest.starts_with("(") || !rest.contains('=') || rest.contains("::");
+}
+
+/// Whether the text has come as far as the name of a unit or a procedure.
+bool namesUnit(const LooseText& loose, Name keyword) {
+  if (isOneOf(keyword, {"program", "interface", "entry", "subroutine", "function"}))
+    return true;
+  return keyword != "call" && keyword != Name() && llvm::any_of(loose.words, [](const LooseText::Word& word) {
+           return word.depth == 0 && !word.isMember && isOneOf(word.name, {"subroutine", "function"}) &&
+                  !word.found.first();
+         });
+}
+
+/// `end`, or `enddo` and its like.
+bool startsEnd(const LooseText::Word& word) {
+  return word.name == "end" || (word.name.str().starts_with("end") && !word.found.first() && word.name != "endfile");
+}
+
+/// Whether a word here is the first of an item in the outermost brackets.
+bool startsItem(llvm::StringRef text, const LooseText& loose) {
+  return loose.open.size() == 1 && (text.ends_with("(") || text.ends_with(","));
+}
+
+Place placeInBrackets(llvm::StringRef text, const LooseText& loose) {
   const LooseText::Word* head = loose.openHead();
+  if (head && isOneOf(head->name, {"associate", "parameter"}) && !head->found.first() && startsItem(text, loose))
+    return Place::Nothing;
   if (!head || head->isMember || head->found.first())
     return Place::Expression;
   const Name before = head != loose.words.data() ? head[-1].name : Name();
@@ -34,20 +65,58 @@ Place placeInUse(llvm::StringRef text, const LooseText& loose) {
 Place placeInDeclaration(llvm::StringRef text, const LooseText& loose) {
   const size_t colons = text.find("::");
   const Name first = loose.words.front().name;
-  const bool listsProcedures = isOneOf(first, {"procedure", "final", "generic"});
   if (colons == llvm::StringRef::npos) {
     const bool hasEntity = llvm::any_of(llvm::drop_begin(loose.words), [&](const LooseText::Word& word) {
       return word.depth == 0 && word.name != "precision" && !text.take_front(word.span.begin).rtrim().ends_with(",");
     });
     if (!hasEntity && text.ends_with(","))
       return Place::Attribute;
-    if (hasEntity && loose.words.back().name == "function")
-      return Place::Nothing;
   }
-  if (listsProcedures)
-    return first == "generic" ? Place::Nothing : Place::Procedure;
-  return text.ends_with("::") || text.ends_with(",") || colons == llvm::StringRef::npos ? Place::Dummy
-                                                                                        : Place::Expression;
+  if (first == "generic")
+    return text.contains("=>") ? Place::AnyName : Place::Nothing;
+  // With an interface, the name is a new one. Without, it is that of a procedure, unless `=>` follows.
+  const bool hasInterface = loose.words.size() > 1 && loose.words[1].depth > 0 && loose.words[1].head == 0U;
+  if (first == "final" || (first == "procedure" && (!hasInterface || text.ends_with("=>"))))
+    return Place::Procedure;
+  const bool isInValue =
+      colons != llvm::StringRef::npos && text.drop_front(colons).contains('=') && !text.ends_with(",");
+  return isInValue ? Place::Expression : Place::Nothing;
+}
+
+/// After the bracket that follows a statement's keywords, as in `if (…)`.
+bool followsCondition(llvm::StringRef text, llvm::ArrayRef<LooseText::Word> rest) {
+  return text.ends_with(")") && llvm::all_of(rest, [](const LooseText::Word& word) { return word.depth > 0; });
+}
+
+bool isOnlyPrefixes(llvm::StringRef text, const LooseText& loose) {
+  return !text.contains("::") && llvm::all_of(loose.words, [](const LooseText::Word& word) {
+    return word.depth > 0 || isOneOf(word.name, {"attributes", "elemental", "impure", "pure", "recursive"});
+  });
+}
+
+Place placeAfterKeyword(Name keyword, llvm::StringRef text, const LooseText& loose) {
+  const llvm::ArrayRef<LooseText::Word> rest = llvm::ArrayRef(loose.words).drop_front();
+  const Name second = rest.empty() ? Name() : rest.front().name;
+  if (keyword == "module")
+    return second == "procedure" ? Place::Procedure : Place::Nothing;
+  if (isOneOf(keyword, {"public", "private", "import"}))
+    return Place::AnyName;
+  if (isOneOf(keyword, {"submodule", "block", "blockdata", "external", "dimension"}))
+    return Place::Nothing;
+  if (isOneOf(keyword, {"namelist", "common"}) && text.count('/') % 2 == 1)
+    return Place::Nothing;
+  if (startsType(keyword) || isOneOf(keyword, {"procedure", "final", "generic", "enumerator"}))
+    return placeInDeclaration(text, loose);
+  if (keyword == "implicit")
+    return rest.empty() ? Place::AfterImplicit : Place::Nothing;
+  if (keyword == "if" && followsCondition(text, rest))
+    return Place::Guarded;
+  if (keyword == "else" && rest.empty())
+    return Place::AfterElse;
+  if ((keyword == "elseif" && followsCondition(text, rest)) ||
+      (keyword == "else" && second == "if" && followsCondition(text, rest.drop_front())))
+    return Place::Then;
+  return keyword != Name() && isOnlyPrefixes(text, loose) ? Place::Header : Place::Expression;
 }
 
 } // namespace
@@ -76,28 +145,18 @@ CompletionPlace placeOfCursor(const TypedStatement& typed, const LooseText& loos
   if (loose.words.empty())
     return Place::StatementStart;
   const LooseText::Word& first = loose.words.front();
-  const llvm::StringRef afterFirst = llvm::StringRef(typed.text).drop_front(first.span.end).ltrim();
-  const Name keyword = afterFirst.starts_with("=") || afterFirst.starts_with("%") ? Name() : first.name;
+  const Name keyword = startsWithKeyword(typed.text, first) ? first.name : Name();
   if (keyword == "use")
     return placeInUse(text, loose);
+  if (namesUnit(loose, keyword))
+    return Place::Nothing;
   if (!loose.open.empty())
-    return placeInBrackets(loose);
+    return placeInBrackets(text, loose);
   if (followsCall(loose) && text.ends_with_insensitive("call"))
     return Place::Subroutine;
-  if (keyword == "end")
-    return loose.words.size() == 1 ? Place::Closing : Place::Nothing;
-  if (keyword == "module" && loose.words.size() > 1 && loose.words[1].name == "procedure")
-    return Place::Procedure;
-  if (isOneOf(keyword, {"public", "private", "import"}))
-    return Place::AnyName;
-  if (isOneOf(loose.words.back().name, {"module", "program", "subroutine", "function", "interface"}) &&
-      !loose.words.back().found.first())
-    return Place::Nothing;
-  if (startsType(keyword) || isOneOf(keyword, {"procedure", "final", "generic"}))
-    return placeInDeclaration(text, loose);
-  return isOneOf(keyword, {"if", "attributes", "implicit", "else"}) && (text.ends_with(")") || afterFirst.empty())
-             ? Place::StatementStart
-             : Place::Expression;
+  if (keyword != Name() && startsEnd(first) && !text.contains('='))
+    return keyword == "end" && loose.words.size() == 1 ? Place::Closing : Place::Nothing;
+  return placeAfterKeyword(keyword, text, loose);
 }
 
 } // namespace gpuls::fortran

@@ -7,8 +7,17 @@ namespace gpuls::fortran {
 
 /// What can stand at the cursor.
 enum class CompletionPlace : uint8_t {
+  /// Also where a name is being declared.
   Nothing,
   StatementStart,
+  /// After `if (…)`.
+  Guarded,
+  /// After `else if (…)`.
+  Then,
+  AfterElse,
+  AfterImplicit,
+  /// After a prefix of a procedure's header, such as PURE or `attributes(global)`.
+  Header,
   Expression,
   Member,
   /// After CALL.
@@ -20,8 +29,6 @@ enum class CompletionPlace : uint8_t {
   Procedure,
   /// Any name of the scope, as after PUBLIC or IMPORT.
   AnyName,
-  /// In the list of a declaration.
-  Dummy,
   Attribute,
   CudaAttribute,
   Intent,
