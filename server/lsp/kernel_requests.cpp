@@ -104,6 +104,7 @@ Json assemblyJson(Session& session, const gpu::KernelReport& report) {
                    {"sourceLine", run.sourceLine}});
   return {{"name", report.name},
           {"target", report.target},
+          {"range", session.documents.rangeOf(report.location)},
           {"language", gpu::findTarget(report.target)->isNvidia() ? "ptx" : "amdgpu"},
           {"text", report.assembly->text},
           {"lineMap", std::move(map)}};

@@ -134,6 +134,40 @@ t.step('the assembly says when it is out of date, and leaves nothing behind', fu
   t.wait_for_text(t.told, 'no kernel begins')
 end)
 
+t.step('the assembly stays with its loop, and takes no other for it', function()
+  local function assembly_text()
+    return t.text(assembly_buffer())
+  end
+  t.go_to('x(n) = 0')
+  vim.cmd('GpulsAssembly')
+  t.wait_for_text(assembly_title, '^main on sm_80$')
+  local first = vim.fn.line('.') - 3
+  local loop = { '  !$cuf kernel do <<<*, *>>>', '  do n = 1, 256', '    x(n) = sqrt(x(n))', '  end do' }
+  vim.api.nvim_buf_set_lines(source, first, first, true, loop)
+  replace('x(n) = 0', 'x(n) = abs(x(n))')
+  t.wait_for_text(assembly_text, 'abs%.')
+  vim.api.nvim_buf_set_lines(source, first + 4, first + 8, true, {})
+  t.wait_for_text(assembly_title, '^out of date: the kernel is gone')
+  vim.cmd.only()
+end)
+
+t.step('completion leaves a new name alone, and does not repeat CALL', function()
+  local function insertions(typed)
+    t.go_to('shared = 1')
+    local line = vim.fn.line('.')
+    vim.api.nvim_buf_set_lines(source, line, line, true, { typed })
+    local params = { textDocument = { uri = vim.uri_from_bufnr(source) }, position = { line = line, character = #typed } }
+    local client = vim.lsp.get_clients({ bufnr = source })[1]
+    local items = client:request_sync('textDocument/completion', params, 120000, source).result.items
+    vim.api.nvim_buf_set_lines(source, line, line + 1, true, {})
+    return vim.tbl_map(function(item)
+      return item.textEdit.newText
+    end, items)
+  end
+  t.equal(insertions('integer :: i, j, k'), {})
+  assert(vim.startswith(insertions('call lau')[1], '${1:kernel}<<<'))
+end)
+
 if vim.lsp.codelens.enable then
   t.step("Neovim's own lenses are renewed, and lead to the assembly", function()
     local function titles()

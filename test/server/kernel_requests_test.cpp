@@ -116,6 +116,7 @@ TEST_CASE("a lens has a command only for a client that can run it") {
   const Json assembly = editor.request("gpuls/assembly", command["arguments"][0]).at("result");
   CHECK(assembly["name"] == "mirror");
   CHECK(assembly["target"] == "gfx90a");
+  CHECK(assembly.at("range")["end"]["character"].get<int>() - assembly["range"]["start"]["character"].get<int>() == 6);
 }
 
 TEST_CASE("the targets are listed with their products, and a file has those of its language") {

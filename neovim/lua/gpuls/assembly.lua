@@ -9,7 +9,7 @@ local matches = vim.api.nvim_create_namespace('gpuls.assembly.matches')
 --- @class gpuls.View
 --- @field source integer the kernel's buffer
 --- @field buffer integer the assembly's
---- @field anchor integer a mark in the kernel, which follows edits
+--- @field anchor integer a mark on the kernel's first line, which follows edits
 --- @field name? string picks an instance of a template
 --- @field target? string
 --- @field runs table[] the server's line map
@@ -166,7 +166,9 @@ function M.open(kernel)
     end
     local buffer = assembly_buffer()
     forget()
-    local anchor = vim.api.nvim_buf_set_extmark(source, anchors, kernel.line, 0, { strict = false })
+    local line = assembly.range.start.line
+    local whole_line = { end_row = line + 1, end_col = 0, invalidate = true, strict = false }
+    local anchor = vim.api.nvim_buf_set_extmark(source, anchors, line, 0, whole_line)
     view = { source = source, buffer = buffer, anchor = anchor, name = kernel.name, target = kernel.target }
     fill(assembly)
   end)
@@ -184,13 +186,18 @@ function M.refresh(source)
       set_title('out of date: ' .. reason)
     end
   end
-  local line = vim.api.nvim_buf_get_extmark_by_id(source, anchors, shown.anchor, {})[1] or 0
+  local line, _, mark = unpack(vim.api.nvim_buf_get_extmark_by_id(source, anchors, shown.anchor, { details = true }))
+  if not mark or mark.invalid then
+    return mark_stale('the kernel is gone')
+  end
   request(source, { line = line, name = shown.name, target = shown.target }, function(assembly)
-    if not assembly and shown.name then
+    -- One that begins further up is another.
+    local is_found = assembly and assembly.range.start.line == line
+    if not is_found and shown.name then
       -- It may have been renamed.
       shown.name = nil
       M.refresh(source)
-    elseif not assembly then
+    elseif not is_found then
       mark_stale('the kernel is gone')
     elseif view == shown then
       fill(assembly)
