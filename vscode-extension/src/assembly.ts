@@ -22,9 +22,9 @@ interface Listing {
   origins: Origin[];
 }
 
-function addressOf({ uri, name, namesake, target }: KernelChoice, { language }: Assembly): vscode.Uri {
+function addressOf({ uri, id, target }: KernelChoice, { name, language }: Assembly): vscode.Uri {
   const fileName = `${name.replace(/[/\\]/g, "_")}.${target}.${language === "ptx" ? "ptx" : "s"}`;
-  return vscode.Uri.from({ scheme: assemblyScheme, path: `/${fileName}`, query: `${namesake}:${uri}` });
+  return vscode.Uri.from({ scheme: assemblyScheme, path: `/${fileName}`, query: `${id}:${uri}` });
 }
 
 function originsOf({ lineMap }: Assembly): Origin[] {
@@ -102,7 +102,7 @@ export class Listings implements vscode.TextDocumentContentProvider, vscode.Defi
   private async load({ choice, kernel, report }: Chosen): Promise<vscode.Uri> {
     if (report.status !== "compiled") throw new Error(`${kernel.name} on ${report.target}: ${excuseOf(report)}`);
     const assembly = await this.server.assembly(paramsOf(choice.uri, kernel, choice.target));
-    if (!assembly) throw new Error(`${kernel.name} has moved or is gone`);
+    if (assembly?.range.start.line !== kernel.range.start.line) throw new Error(`${kernel.name} has moved or is gone`);
     const address = addressOf(choice, assembly);
     const heading = `${titleOf(kernel)} on ${choice.target}`;
     this.listings.set(address.toString(), { choice, assembly, heading, origins: originsOf(assembly) });

@@ -9,7 +9,9 @@ import { lightMatchingLines } from "./matching_lines";
 import { OccupancyPanel } from "./occupancy_panel";
 import { Server } from "./server";
 import { Status } from "./status";
+import { followPicks } from "./suggestions";
 import { pickTargets } from "./target_picker";
+import { retireTaskFindings } from "./task_findings";
 import { provideTasks } from "./tasks";
 import { messageOf, withoutLinks } from "./text";
 
@@ -55,6 +57,8 @@ export function activate(context: vscode.ExtensionContext): void {
     createKernelsView(server, store),
     lightMatchingLines(listings),
     provideTasks(server),
+    retireTaskFindings(server),
+    followPicks(),
     command("pickTargets", () => pickTargets(server, status.file)),
     command("showKernel", async (argument) => {
       panel.show(await store.pick(kernelOf(argument)));

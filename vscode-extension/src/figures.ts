@@ -55,6 +55,8 @@ export interface KernelParams {
 }
 
 export interface Assembly {
+  name: string;
+  range: Kernel["range"];
   language: "ptx" | "amdgpu";
   text: string;
   lineMap: { firstLine: number; lineCount: number; uri: string; sourceLine: number }[];

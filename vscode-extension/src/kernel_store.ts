@@ -2,13 +2,14 @@ import * as vscode from "vscode";
 import { documentsInTabs, isServed } from "./documents";
 import type { Kernel, KernelParams } from "./figures";
 import { choose, type Chosen, kernelAtLine } from "./kernel_choice";
+import { KernelIdentities, type KnownKernel } from "./kernel_identity";
 import type { Server } from "./server";
 import { messageOf } from "./text";
 
 /** The latest figures of the files in the editor's tabs. */
 export class KernelStore implements vscode.Disposable {
   /** By URI. Only files that have kernels are here. */
-  readonly files = new Map<string, Kernel[]>();
+  readonly files = new Map<string, KnownKernel[]>();
 
   private readonly changed = new vscode.EventEmitter<string>();
   /** Gives the file's URI. Its assembly may be different even if its figures are not. */
@@ -16,6 +17,8 @@ export class KernelStore implements vscode.Disposable {
 
   /** The files that the server is being asked about, and whether there has been news since. */
   private readonly asking = new Map<string, boolean>();
+  /** By URI. */
+  private readonly identities = new Map<string, KernelIdentities>();
   private inTabs = new Set<string>();
   private readonly subscriptions: vscode.Disposable;
 
@@ -29,6 +32,10 @@ export class KernelStore implements vscode.Disposable {
       }),
       vscode.window.tabGroups.onDidChangeTabs(followTabs),
       vscode.window.onDidChangeVisibleTextEditors(followTabs),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) =>
+        this.identities.get(document.uri.toString())?.edit(contentChanges),
+      ),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.identities.get(uri.toString())?.close()),
     );
   }
 
@@ -43,9 +50,9 @@ export class KernelStore implements vscode.Disposable {
       ? await vscode.workspace.openTextDocument(vscode.Uri.parse(params.textDocument.uri))
       : editor?.document;
     if (!document || !isServed(document)) throw new Error("first put the cursor in a kernel");
-    const kernels = await this.server.kernels(document.uri);
+    const kernels = await this.kernelsOf(document);
     const line = params?.position.line ?? editor?.selection.active.line ?? 0;
-    const chosen = choose(document.uri.toString(), kernels, kernelAtLine(kernels, line, params?.name), params?.target);
+    const chosen = choose(document.uri.toString(), kernelAtLine(kernels, line, params?.name), params?.target);
     if (!chosen) throw new Error("no kernel of this file has been compiled");
     return chosen;
   }
@@ -55,28 +62,39 @@ export class KernelStore implements vscode.Disposable {
     const documents = this.server.state === "running" ? documentsInTabs() : [];
     this.inTabs = new Set(documents.map(({ uri }) => uri.toString()));
     for (const uri of [...this.files.keys()]) if (!this.inTabs.has(uri)) this.set(uri, []);
-    for (const { uri } of documents) if (isNews || !before.has(uri.toString())) void this.ask(uri);
+    for (const document of documents) if (isNews || !before.has(document.uri.toString())) void this.ask(document);
+  }
+
+  /** An answer that an edit has overtaken has the places of another text, so the question is put again. */
+  private async kernelsOf(document: vscode.TextDocument): Promise<KnownKernel[]> {
+    const version = document.version;
+    const kernels = await this.server.kernels(document.uri);
+    if (document.version !== version) return this.kernelsOf(document);
+    const key = document.uri.toString();
+    const identities = this.identities.get(key) ?? new KernelIdentities();
+    this.identities.set(key, identities);
+    return identities.identify(kernels, document.getText());
   }
 
   /** The server answers once the file is compiled, so one request at a time is enough. */
-  private async ask(uri: vscode.Uri): Promise<void> {
-    const key = uri.toString();
+  private async ask(document: vscode.TextDocument): Promise<void> {
+    const key = document.uri.toString();
     const isAsking = this.asking.has(key);
     this.asking.set(key, true);
     if (isAsking) return;
     while (this.asking.get(key) && this.inTabs.has(key)) {
       this.asking.set(key, false);
       try {
-        const kernels = await this.server.kernels(uri);
+        const kernels = await this.kernelsOf(document);
         if (this.inTabs.has(key)) this.set(key, kernels);
       } catch (error) {
-        this.server.log.warn(`No figures for ${uri.fsPath}: ${messageOf(error)}`);
+        this.server.log.warn(`No figures for ${document.uri.fsPath}: ${messageOf(error)}`);
       }
     }
     this.asking.delete(key);
   }
 
-  private set(uri: string, kernels: Kernel[]): void {
+  private set(uri: string, kernels: KnownKernel[]): void {
     if (kernels.length > 0) this.files.set(uri, kernels);
     else if (!this.files.delete(uri)) return;
     this.changed.fire(uri);

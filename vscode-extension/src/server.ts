@@ -18,10 +18,13 @@ export class Server implements vscode.Disposable {
 
   private readonly activity = new vscode.EventEmitter<void>();
   private readonly news = new vscode.EventEmitter<void>();
+  private readonly published = new vscode.EventEmitter<vscode.Uri>();
   /** `state` or `work` has changed. */
   readonly onActivity = this.activity.event;
   /** Answers about kernels and targets may be different now. */
   readonly onNews = this.news.event;
+  /** The server has sent findings unasked, as for a file that an open one includes. */
+  readonly onPublish = this.published.event;
 
   private client: lsp.LanguageClient | undefined;
   private restarting = Promise.resolve();
@@ -83,6 +86,13 @@ export class Server implements vscode.Disposable {
 
   targets(uri: vscode.Uri | undefined): Promise<Targets> {
     return this.request("gpuls/targets", uri ? { textDocument: { uri: uri.toString() } } : {});
+  }
+
+  /** Those of `onPublish` that still have findings. */
+  filesWithFindings(): vscode.Uri[] {
+    const files: vscode.Uri[] = [];
+    this.client?.diagnostics?.forEach((uri, findings) => findings.length > 0 && files.push(uri));
+    return files;
   }
 
   private async request<Result>(method: string, params: object): Promise<Result> {
@@ -167,6 +177,10 @@ export class Server implements vscode.Disposable {
           next(token, progress);
         }
         this.activity.fire();
+      },
+      handleDiagnostics: (uri, findings, next) => {
+        next(uri, findings);
+        if (findings.length > 0) this.published.fire(uri);
       },
       provideCodeLenses: async (document, token, next) => withAssemblyLenses((await next(document, token)) ?? []),
     };

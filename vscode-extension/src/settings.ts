@@ -27,7 +27,7 @@ export function serverSettings(): Settings {
   return settings;
 }
 
-function yieldsToClangd(): boolean {
+export function yieldsToClangd(): boolean {
   return (
     vscode.workspace.getConfiguration("gpuls").get<boolean>("yieldToClangd", true) &&
     vscode.extensions.getExtension("llvm-vs-code-extensions.vscode-clangd") !== undefined

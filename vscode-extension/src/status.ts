@@ -1,16 +1,11 @@
 import * as vscode from "vscode";
+import { setContext } from "./context_keys";
 import { isServed } from "./documents";
 import type { Targets } from "./figures";
 import type { KernelStore } from "./kernel_store";
 import type { Server } from "./server";
+import { needsGuard } from "./suggestions";
 import { messageOf, withoutIcons } from "./text";
-
-const contextKeys = new Map<string, boolean>();
-
-function setContext(key: string, value: boolean): void {
-  if (contextKeys.get(key) !== value) void vscode.commands.executeCommand("setContext", key, value);
-  contextKeys.set(key, value);
-}
 
 /** The status-bar item, and the context keys that decide which of our menus and views appear. */
 export class Status implements vscode.Disposable {
@@ -62,6 +57,7 @@ export class Status implements vscode.Disposable {
     const active = vscode.window.activeTextEditor?.document.uri;
     const isOurs = Boolean(this.targets?.language);
     setContext("gpuls.servesEditor", isOurs && active === this.file);
+    setContext("gpuls.guardsSuggestions", isOurs && active === this.file && needsGuard());
     setContext("gpuls.editorHasKernels", this.store.files.has(active?.toString() ?? ""));
     if (isOurs) setContext("gpuls.wasUsed", true);
 

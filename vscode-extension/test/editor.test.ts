@@ -1,7 +1,7 @@
 // The packaged extension in real VS Code, against the real server. Each step goes on from the one before it.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import { CodeServer } from "./code_server";
@@ -240,6 +240,28 @@ step("the assembly follows an edit and a rename", async () => {
   await window.run("View: Close All Editors");
 });
 
+step("the charts stay with their loop when another is added above, and say when it is gone", async () => {
+  const loop = (value: string) => `!$cuf kernel do <<<*, *>>>\ndo i = 1, n\na(i) = ${value}\nend do\n`;
+  const start = "subroutine both(a, n)\nreal, device :: a(n)\n";
+  server.write("loops.cuf", `${start}${loop("1")}${loop("2")}end subroutine\n`);
+  await window.openFile("loops.cuf");
+  await window.see(kernelRow, "loop, line 7");
+  await window.goTo(8, 1);
+  await window.run("gpuls: Show Occupancy Charts");
+  await seeInCharts("both, loop at line 7");
+  await window.find(kernelRow, "loop, line 3").locator(".label-name").click();
+  await window.seeCursorAt(3);
+  await window.goTo(3, 1);
+  await window.page.keyboard.insertText(loop("3"));
+  await seeInCharts("both, loop at line 11");
+  await window.goTo(11, 1);
+  await press("Control+Shift+K");
+  await seeInCharts("the kernel is gone");
+  await window.saveAll();
+  await window.run("View: Close All Editors");
+  rmSync(path.join(server.project, "loops.cuf"));
+});
+
 step("names of files and kernels stay text", async () => {
   await window.run("gpuls: Choose GPUs…");
   await window.choose("project", "Use the project's targets");
@@ -311,6 +333,19 @@ step("the task puts the findings of closed files among the problems", async () =
     await window.find(problem, "closed.f").waitFor({ timeout: 15_000 });
   });
   await window.see(problem, /end subroutine first.*mismatched-end.*Ln 2/);
+});
+
+step("once such a file is open, it has each finding once, and none after its fix", async () => {
+  await window.openFile("closed.f");
+  await window.see(".squiggly-error");
+  await window.run("gpuls: Apply Safe Fixes");
+  await seeText("closed.f", /end\ssubroutine\sfirst/);
+  await window.seeNo(problem, "mismatched-end");
+  await window.seeNo(`${window.editor("closed.f")} .squiggly-error`);
+  await press("Control+Z");
+  await window.see(problem, "mismatched-end");
+  assert.equal(await window.page.locator(problem, { hasText: "mismatched-end" }).count(), 1);
+  await window.saveAll();
   await window.run("View: Toggle Panel Visibility");
 });
 

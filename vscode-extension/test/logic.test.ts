@@ -5,6 +5,7 @@ import path from "node:path";
 import { after, describe, it } from "node:test";
 import type { Kernel, Target, Targets } from "../src/figures";
 import { choose, findAgain, kernelAtLine } from "../src/kernel_choice";
+import { KernelIdentities, type KnownKernel } from "../src/kernel_identity";
 import { findProgram } from "../src/program";
 import { settingsFor } from "../src/target_choice";
 import { withoutIcons, withoutLinks } from "../src/text";
@@ -78,34 +79,103 @@ describe("picking targets", () => {
 });
 
 describe("following a kernel", () => {
-  const fileOf = (names: string[], target = "sm_80"): Kernel[] =>
-    names.map((name, index) => ({
-      name,
-      kind: "loop",
-      range: { start: { line: 10 * index + 5, character: 0 }, end: { line: 10 * index + 5, character: 1 } },
-      targets: [{ target, status: "skipped", reason: "" }],
-    }));
-  const kernels = fileOf(["a", "b", "b"]);
-  const lastIn = (edited: Kernel[]) => {
-    const chosen = choose("file:///k.cuf", kernels, kernels[2]);
-    assert.ok(chosen);
-    return findAgain(chosen.choice, edited)?.choice;
-  };
+  /** A file in which each line `KIND NAME…` starts a kernel of each name. */
+  class File {
+    private readonly identities = new KernelIdentities();
 
-  it("finds it after others come, after a rename, and on another target", () => {
-    assert.equal(lastIn(fileOf(["new", "a", "b", "b"]))?.index, 3);
-    assert.equal(lastIn(fileOf(["a", "c", "c"]))?.name, "c");
-    assert.equal(lastIn(fileOf(["a", "b", "b"], "sm_90"))?.target, "sm_90");
+    constructor(private text: string) {}
+
+    kernels(target = "sm_80"): KnownKernel[] {
+      const kernels = this.text.split("\n").flatMap((text, line) => {
+        const [kind, ...names] = text.split(" ");
+        if (kind !== "loop" && kind !== "kernel") return [];
+        const range = { start: { line, character: kind.length + 1 }, end: { line, character: text.length } };
+        return names.map((name): Kernel => ({
+          name,
+          kind,
+          range,
+          targets: [{ target, status: "skipped", reason: "" }],
+        }));
+      });
+      return this.identities.identify(kernels, this.text);
+    }
+
+    /** Replaces the last occurrence of `old`, or puts `text` at the top if that is empty. */
+    replace(old: string, text: string): this {
+      const begin = old ? this.text.lastIndexOf(old) : 0;
+      const positionOf = (offset: number) => {
+        const lines = this.text.slice(0, offset).split("\n");
+        return { line: lines.length - 1, character: lines.at(-1)?.length ?? 0 };
+      };
+      this.identities.edit([{ range: { start: positionOf(begin), end: positionOf(begin + old.length) }, text }]);
+      this.text = this.text.slice(0, begin) + text + this.text.slice(begin + old.length);
+      return this;
+    }
+
+    reopen(text: string): this {
+      this.identities.close();
+      this.text = text;
+      return this;
+    }
+  }
+
+  /** Picks a kernel, and gives the file and a call that says where the kernel is now. */
+  function follow(text: string, index: number): [File, (file: File, target?: string) => string] {
+    const file = new File(text);
+    const chosen = choose("file:///k.cuf", file.kernels()[index]);
+    assert.ok(chosen);
+    const whereIn = (edited: File, target?: string) => {
+      const now = findAgain(chosen.choice, edited.kernels(target));
+      return now ? `${now.kernel.name}:${now.kernel.range.start.line}${target ? ` ${now.choice.target}` : ""}` : "gone";
+    };
+    return [file, whereIn];
+  }
+  const twoLoops = "loop b\nfirst\nloop b\nsecond\n";
+
+  it("stays with a loop while others come and go above it", () => {
+    const [file, whereIn] = follow(twoLoops, 1);
+    assert.equal(whereIn(file.replace("", "loop b\nnew\n")), "b:4");
+    assert.equal(whereIn(file.replace("loop b\nfirst\n", "")), "b:2");
+    assert.equal(whereIn(file.replace("loop b\nnew\n", ""), "sm_90"), "b:0 sm_90");
   });
 
-  it("does not take another for one that was deleted", () => {
-    assert.equal(lastIn(fileOf(["a", "b"])), undefined);
+  it("does not take another for a loop that was deleted, and finds it after an undo", () => {
+    const [file, whereIn] = follow(twoLoops, 0);
+    assert.equal(whereIn(file.replace("loop b\nfirst\n", "")), "gone");
+    assert.equal(whereIn(file.replace("", "loop b\nnew\n")), "gone");
+    assert.equal(whereIn(file.replace("loop b\nnew\n", "loop b\nfirst\n")), "b:0");
+  });
+
+  it("waits for a loop that is half typed", () => {
+    const [file, whereIn] = follow("loop b\nbody\n", 0);
+    assert.equal(whereIn(file.replace("loop", "lo").replace("", "loop b\n")), "gone");
+    assert.equal(whereIn(file.replace("lo ", "loop ")), "b:1");
+  });
+
+  it("follows a rename, and a kernel that is cut and pasted", () => {
+    const [file, whereIn] = follow("kernel a\nkernel b\n", 1);
+    assert.equal(whereIn(file.replace("b", "c").replace("", "kernel new\n")), "c:2");
+    assert.equal(whereIn(file.replace("kernel c\n", "")), "gone");
+    assert.equal(whereIn(file.replace("", "kernel c\n")), "c:0");
+  });
+
+  it("tells the instances of a template apart", () => {
+    const [file, whereIn] = follow("kernel k<int> k<float>\n", 1);
+    assert.equal(whereIn(file.replace("k<int>", "k<char> k<int>")), "k<float>:0");
+    assert.equal(whereIn(file.replace(" k<float>", "")), "gone");
+  });
+
+  it("finds a loop in a file that was closed only if the text is the same", () => {
+    const [file, whereIn] = follow(twoLoops, 1);
+    assert.equal(whereIn(file.reopen(twoLoops)), "b:2");
+    assert.equal(whereIn(file.reopen(`loop b\nnew\n${twoLoops}`)), "gone");
   });
 
   it("finds the one at the cursor", () => {
-    assert.equal(kernelAtLine(kernels, 24), kernels[1]);
+    const kernels = new File(`\nkernel a\n${twoLoops}`).kernels();
+    assert.equal(kernelAtLine(kernels, 3), kernels[1]);
     assert.equal(kernelAtLine(kernels, 0), kernels[0]);
-    assert.equal(kernelAtLine(kernels, 30, "a"), kernels[0]);
+    assert.equal(kernelAtLine(kernels, 5, "a"), kernels[0]);
   });
 });
 

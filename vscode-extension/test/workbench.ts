@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
+import { type Browser, chromium, type FrameLocator, type Locator, type Page, type ViewportSize } from "playwright-core";
 import type { CodeServer } from "./code_server";
 import { fromScript } from "./environment";
 
@@ -30,16 +30,27 @@ export class Workbench {
       args: ["--disable-gpu", "--disable-lcd-text", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
     try {
-      const page = await browser.newPage({ viewport });
-      page.setDefaultTimeout(patience);
-      await page.request.post(`${address}/login`, { form: { password: server.password }, maxRedirects: 0 });
-      await page.goto(`${address}/?folder=${encodeURIComponent(server.project)}`);
-      await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
-      return new Workbench(page);
+      return await Workbench.openIn(browser, address, server, viewport);
     } catch (error) {
       await browser.close();
       throw error;
     }
+  }
+
+  private static async openIn(browser: Browser, address: string, server: CodeServer, viewport: ViewportSize | null) {
+    const page = await browser.newPage({ viewport });
+    page.setDefaultTimeout(patience);
+    await page.request.post(`${address}/login`, { form: { password: server.password }, maxRedirects: 0 });
+    await page.goto(`${address}/?folder=${encodeURIComponent(server.project)}`);
+    await page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+    return new Workbench(page);
+  }
+
+  /** A second window on the folder, which closes with this one. */
+  openAnother(server: CodeServer): Promise<Workbench> {
+    const browser = this.page.context().browser();
+    if (!browser) throw new Error("the window is closed");
+    return Workbench.openIn(browser, new URL(this.page.url()).origin, server, this.page.viewportSize());
   }
 
   async close(): Promise<void> {
