@@ -156,7 +156,8 @@ t.step('completion leaves a new name alone, and does not repeat CALL', function(
     t.go_to('shared = 1')
     local line = vim.fn.line('.')
     vim.api.nvim_buf_set_lines(source, line, line, true, { typed })
-    local params = { textDocument = { uri = vim.uri_from_bufnr(source) }, position = { line = line, character = #typed } }
+    local position = { line = line, character = #typed }
+    local params = { textDocument = { uri = vim.uri_from_bufnr(source) }, position = position }
     local client = vim.lsp.get_clients({ bufnr = source })[1]
     local items = client:request_sync('textDocument/completion', params, 120000, source).result.items
     vim.api.nvim_buf_set_lines(source, line, line + 1, true, {})
