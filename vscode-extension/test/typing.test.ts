@@ -4,7 +4,7 @@ import path from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { CodeServer } from "./code_server";
-import { extensionFolder, readExtensionFile } from "./environment";
+import { extensionFolder, fromScript, readExtensionFile } from "./environment";
 import { Workbench } from "./workbench";
 
 /** In milliseconds: a fast typist's key, and their glance at a line that ends in a word. */
@@ -27,6 +27,7 @@ class Typist {
     await this.window.openFile(name);
     await this.window.status.filter({ hasText: /sm_80|gfx90a/ }).waitFor();
     await this.press("Control+End");
+    await this.window.seeCursorAt(server.read(name).split("\n").length);
   }
 
   async press(key: string): Promise<void> {
@@ -49,7 +50,10 @@ class Typist {
   /** Presses the keys while the list of suggestions shows `offered`. */
   async typeAndPress(text: string, offered: string, ...keys: string[]): Promise<void> {
     await this.type(text);
-    await this.window.see(suggestion, offered);
+    await this.window.see(suggestion, offered).catch(async (error: unknown) => {
+      await this.window.page.screenshot({ path: path.join(path.dirname(fromScript("GPULS_VSIX")), "failure.png") });
+      throw error;
+    });
     for (const key of keys) await this.press(key);
   }
 
@@ -60,10 +64,10 @@ class Typist {
 }
 
 const fortran = {
-  start: "module m\ncontains\nsubroutine twice(i, j)\nend subroutine\nsubroutine s(a_long)\nreal :: a_long\n",
+  start: "module m\ncontains\nsubroutine twice(i, j)\nend subroutine\nsubroutine s(qz_long)\nreal :: qz_long\n",
   call: "call ",
 };
-const hip = { start: "#include <hip/hip_runtime.h>\nint twice(int, int);\nvoid f(int a_long) {\n", call: "" };
+const hip = { start: "#include <hip/hip_runtime.h>\nint twice(int, int);\nvoid f(int qz_long) {\n", call: "" };
 /** In our languages, in another extension's, and in VS Code's own. */
 const filesForPicking = {
   "own.cuf": fortran,
@@ -127,11 +131,11 @@ for (const [name, { start, call }] of Object.entries(filesForPicking))
   inOneWindow[`in ${name}, Enter and a placeholder's Tab take only what was picked`] = async (typist) => {
     await typist.open(name);
     await typist.typeAndPress(`${call}twi`, "twice", "Tab");
-    await typist.typeAndPress("a_lo", "a_long", "Tab");
-    await typist.typeAndPress("a_lo", "a_long", "ArrowDown", "Enter", "Escape", "End");
+    await typist.typeAndPress("qz_lo", "qz_long", "Tab");
+    await typist.typeAndPress("qz_lo", "qz_long", "ArrowDown", "Enter", "Escape", "End");
     await typist.type(";\n");
-    await typist.typeAndPress("a_lo", "a_long", "Enter");
-    assert.equal(withoutIndents(await typist.savedText()), `${start}${call}twice(a_lo, a_long);\na_lo\n`);
+    await typist.typeAndPress("qz_lo", "qz_long", "Enter");
+    assert.equal(withoutIndents(await typist.savedText()), `${start}${call}twice(qz_lo, qz_long);\nqz_lo\n`);
   };
 
 // Typing is mostly waiting, so two windows share the work.
