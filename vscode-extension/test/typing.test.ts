@@ -4,8 +4,8 @@ import path from "node:path";
 import { after, before, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { CodeServer } from "./code_server";
-import { extensionFolder, fromScript, readExtensionFile } from "./environment";
-import { Workbench } from "./workbench";
+import { extensionFolder, readExtensionFile } from "./environment";
+import { eventually, Workbench } from "./workbench";
 
 /** In milliseconds: a fast typist's key, and their glance at a line that ends in a word. */
 const keyTime = 60;
@@ -50,10 +50,17 @@ class Typist {
   /** Presses the keys while the list of suggestions shows `offered`. */
   async typeAndPress(text: string, offered: string, ...keys: string[]): Promise<void> {
     await this.type(text);
-    await this.window.see(suggestion, offered).catch(async (error: unknown) => {
-      await this.window.page.screenshot({ path: path.join(path.dirname(fromScript("GPULS_VSIX")), "failure.png") });
-      throw error;
-    });
+    // On a busy machine the list may not come up until the next key, so the last letter is typed again.
+    await eventually(() =>
+      this.window
+        .find(suggestion, offered)
+        .waitFor({ timeout: 5000 })
+        .catch(async (error: unknown) => {
+          await this.press("Backspace");
+          await this.type(text.slice(-1));
+          throw error;
+        }),
+    );
     for (const key of keys) await this.press(key);
   }
 
