@@ -104,6 +104,18 @@ TEST_CASE_METHOD(HipEditor, "HIP completion and signature help follow the cursor
   CHECK(complete("void f() { // my_$").empty());
   CHECK(complete("void f() { float x = 1.$").empty());
 
+  for (const char* declaring : {"void f() { int my_$", "void f() { const Cell* thr$", "void f(float hip$",
+                                "struct S { float co$", "__global__ void hipM$", "void f() { for (int i$"}) {
+    CAPTURE(declaring);
+    CHECK(complete(declaring) == Strings{});
+  }
+  CHECK(complete("float Cel$") == Strings{"Cell"});
+  CHECK(complete("kernel1$") == Strings{"kernel1d"});
+  CHECK(complete("__global__ void k() { gridstr$") == Strings{"gridstride"});
+  CHECK_THAT(complete("void f() { launc$"), VectorContains<std::string>("launch"));
+  CHECK_THAT(complete("void f() { int n = launc$"), !VectorContains<std::string>("launch"));
+  CHECK_THAT(complete("void f() { kernel1$"), !VectorContains<std::string>("kernel1d"));
+
   const auto itemAt = [&](const std::string& code) { return ask("completion", declarations + code)["items"].at(0); };
   CHECK(itemAt("void f() { my_ker$")["textEdit"] ==
         Json{{"range", range(9, 11, 17)},

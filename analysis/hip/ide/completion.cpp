@@ -24,6 +24,24 @@ enum class Side : uint8_t { Host, Device, Either };
 enum class Fit : uint8_t { None, Skipped, OtherSide, Right };
 enum Rank : uint8_t { Near, Users, Keyword, Library, Reserved, RankCount };
 
+struct Snippet {
+  Context::Kind context;
+  Side side;
+  llvm::StringLiteral label;
+  llvm::StringLiteral text;
+};
+
+constexpr Snippet snippets[] = {
+    {Context::CCC_TopLevel, Side::Either, "kernel1d",
+     "__global__ void ${1:name}(${2:float}* ${3:a}, int ${4:n}) {\n"
+     "\tconst int i = blockIdx.x * blockDim.x + threadIdx.x;\n\tif (i >= ${4:n})\n\t\treturn;\n\t$0\n}"},
+    {Context::CCC_Statement, Side::Device, "gridstride",
+     "for (int ${1:i} = blockIdx.x * blockDim.x + threadIdx.x; ${1:i} < ${2:n}; ${1:i} += gridDim.x * blockDim.x) {\n"
+     "\t$0\n}"},
+    {Context::CCC_Statement, Side::Host, "launch",
+     "${1:kernel}<<<(${2:n} + ${3:256} - 1) / ${3:256}, ${3:256}>>>($0);"},
+};
+
 /// What has been typed.
 struct Typed {
   llvm::StringRef before;
@@ -82,8 +100,15 @@ bool isOfUse(const NamedDecl& declaration, Side side) {
 
 bool takesValues(Context::Kind kind) {
   return llvm::is_contained({Context::CCC_Statement, Context::CCC_Expression, Context::CCC_ParenthesizedExpression,
-                             Context::CCC_Recovery, Context::CCC_Symbol, Context::CCC_SymbolOrNewName},
+                             Context::CCC_Recovery, Context::CCC_Symbol},
                             kind);
+}
+
+/// Outside a function, the name after a type may also be the class of a member that is being defined.
+bool declaresName(Context::Kind kind, const Sema& sema) {
+  const Scope* scope = sema.getCurScope();
+  const bool mayBeQualified = sema.CurContext->isFileContext() && !(scope && scope->isFunctionPrototypeScope());
+  return kind == Context::CCC_NewName || (kind == Context::CCC_SymbolOrNewName && !mayBeQualified);
 }
 
 bool takesTypes(Context::Kind kind) {
@@ -147,6 +172,9 @@ public:
     fit_ = isSkipping(sema)                                      ? Fit::Skipped
            : side_ == (pass_.device ? Side::Host : Side::Device) ? Fit::OtherSide
                                                                  : Fit::Right;
+    if (declaresName(context.getKind(), sema))
+      return;
+    addSnippets(context.getKind());
     for (const Result& result : llvm::ArrayRef(results, count))
       add(result, sema);
     if (!loadExternal() && takesTypes(context.getKind()))
@@ -168,6 +196,21 @@ private:
     uint8_t rank = 0;
     llvm::SmallPtrSet<const Decl*, 1> overloads;
   };
+
+  /// A snippet is a whole statement, so it takes the rest of the line.
+  void addSnippets(Context::Kind kind) {
+    if (!typed_.after.take_until(isVerticalWhitespace).trim().empty())
+      return;
+    for (const Snippet& snippet : snippets)
+      if (snippet.context == kind && (snippet.side == Side::Either || snippet.side == side_) &&
+          snippet.label.starts_with_insensitive(typed_.word) && (kind != Context::CCC_TopLevel || startsLine()))
+        found_.items.push_back({.label = snippet.label.str(),
+                                .kind = EntityKind::Snippet,
+                                .snippet = snippet.text.str(),
+                                .rank = Keyword});
+  }
+
+  bool startsLine() const { return typed_.before.substr(typed_.before.find_last_of("\r\n") + 1).trim().empty(); }
 
   /// As Clang would have found them, had it loaded them all.
   void addFromPreamble(Sema& sema, bool takesValues) {
