@@ -30,7 +30,7 @@ gpuls_generated(bash gpuls ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 gpuls_generated(zsh _gpuls ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 gpuls_generated(fish gpuls.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 
-install(FILES ../README.md ../LICENSE ../NOTICE.md TYPE DOC COMPONENT data)
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE ../NOTICE.md TYPE DOC COMPONENT data)
 install(DIRECTORY ../docs ../examples TYPE DOC COMPONENT data)
 install(DIRECTORY ../neovim DESTINATION ${CMAKE_INSTALL_DATADIR}/gpuls COMPONENT data)
 
