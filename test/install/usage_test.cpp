@@ -60,8 +60,8 @@ TEST_CASE("each shell completes options and their values", "[.shells]") {
   CHECK(completions(sandbox, shell, "-") == optionsOfHelp(sandbox));
   CHECK(completions(sandbox, shell, "--check --format s") == Words{"sarif"});
   CHECK(completions(sandbox, shell, "--explain divergent-barri") == Words{"divergent-barrier"});
-  CHECK(completions(sandbox, shell, "--check --target h100,gfx90") ==
-        Words{"h100,gfx906", "h100,gfx908", "h100,gfx90a"});
+  CHECK(completions(sandbox, shell, "--check --target h100,gfx115") ==
+        Words{"h100,gfx1150", "h100,gfx1151", "h100,gfx1152", "h100,gfx1153"});
 }
 
 TEST_CASE("each value that is offered is accepted") {

@@ -78,7 +78,7 @@ t.step('a wrong target is refused', function()
 end)
 
 t.step('targets are completed, picked and reset', function()
-  t.equal(vim.fn.getcompletion('GpulsTargets t4 mi25', 'cmdline'), { 'mi250', 'mi250x' })
+  t.equal(vim.fn.getcompletion('GpulsTargets t4 mi25', 'cmdline'), { 'mi25', 'mi250', 'mi250x' })
   vim.ui.select = function(targets, options, choose)
     choose(vim.iter(targets):find(function(target)
       return options.format_item(target):upper():find('H100')

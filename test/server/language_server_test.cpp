@@ -49,6 +49,7 @@ TEST_CASE_METHOD(Editor, "a change to a module updates the files that use it, an
   open("lib/kernels.cuf", replaced(kernelModule, ", value", ""));
   const Json finding = awaitDiagnostics("main.cuf", 1)[0];
   edit("lib/kernels.cuf", 0, 0, 0, "! A new first line.\n");
+  CHECK(finding["code"] == "kernel-scalar-needs-value");
   apply(codeActions("main.cuf", finding["range"])[0]["edit"]);
   awaitDiagnostics("main.cuf", 0);
 }

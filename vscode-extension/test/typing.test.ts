@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { CodeServer } from "./code_server";
 import { extensionFolder, readExtensionFile } from "./environment";
-import { eventually, Workbench } from "./workbench";
+import { Workbench } from "./workbench";
 
 /** In milliseconds: a fast typist's key, and their glance at a line that ends in a word. */
 const keyTime = 60;
@@ -49,18 +49,11 @@ class Typist {
 
   /** Presses the keys while the list of suggestions shows `offered`. */
   async typeAndPress(text: string, offered: string, ...keys: string[]): Promise<void> {
-    await this.type(text);
-    // On a busy machine the list may not come up until the next key, so the last letter is typed again.
-    await eventually(() =>
-      this.window
-        .find(suggestion, offered)
-        .waitFor({ timeout: 5000 })
-        .catch(async (error: unknown) => {
-          await this.press("Backspace");
-          await this.type(text.slice(-1));
-          throw error;
-        }),
-    );
+    // VS Code asks for no new list while an earlier request is open, so that one gets time to end.
+    await this.type(text.slice(0, -1));
+    await setTimeout(3 * glanceTime);
+    await this.type(text.slice(-1));
+    await this.window.find(suggestion, offered).waitFor();
     for (const key of keys) await this.press(key);
   }
 
