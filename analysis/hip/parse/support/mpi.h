@@ -1,5 +1,5 @@
-// The parts of MPI's C interface that GPU codes use most, for a machine that has no MPI. They are read and never linked.
-// Any other name with MPI's prefix is unknown, not an error.
+// The parts of MPI's C interface that GPU codes use most, for a machine that has no MPI. They are read and never
+// linked. Any other name with MPI's prefix is unknown, not an error.
 // clang-format off
 #ifndef __GPULS_MPI_H
 #define __GPULS_MPI_H
