@@ -21,7 +21,7 @@ DiskSync::Look DiskSync::look(llvm::ArrayRef<FileId> compared) const {
   return found;
 }
 
-void DiskSync::takeIn(Look found, DiskChanges events) {
+void DiskSync::takeIn(const Look& found, DiskChanges events) {
   lookBefore_ = std::exchange(lastLook_, found.time);
   events.settings |= found.changes.settings;
   events.listing |= found.changes.listing;
@@ -59,7 +59,7 @@ bool DiskSync::stillFit(llvm::ArrayRef<TextEdit> edits) {
   if (fit)
     session_.scheduler.post([this, found = std::move(found)] { takeIn(found); });
   else
-    takeIn(std::move(found));
+    takeIn(found);
   return fit;
 }
 

@@ -35,7 +35,7 @@ private:
 
   /// Thread-safe.
   Look look(llvm::ArrayRef<FileId> compared = {}) const;
-  void takeIn(Look found, DiskChanges events = {});
+  void takeIn(const Look& found, DiskChanges events = {});
   void scheduleLook();
 
   Session& session_;

@@ -136,7 +136,7 @@ TEST_CASE("completion offers nothing for a name that is being declared") {
       "associate (a => m, c^", "generic :: c^", "enddo c^", "contains\nsubroutine c^", "contains\nsubroutine s(a, c^",
       "contains\nattributes(global) subroutine s(c^", "contains\npure real function f(x) result(c^");
   CAPTURE(typed);
-  CHECK(Typing(typed).labels() == Strings{});
+  CHECK(Typing(typed).labels().empty());
 }
 
 TEST_CASE("completion offers nothing for the name of a unit, or of a dummy in its declaration") {

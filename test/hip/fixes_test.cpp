@@ -136,8 +136,7 @@ TEST_CASE("a release is safe to change only if the same allocation reaches it in
   for (const char* text :
        {"void f() { int* p;\n#ifdef CPU\np = (int*)malloc(4);\n#else\n(void)hipMalloc(&p, 4);\n#endif\n@; }",
         "#define GET(p) (void)hipMalloc(&p, 4)\nvoid f() { int* p; GET(p); @; }",
-        "constexpr bool gpu = true;\nvoid f() { int* p; if (gpu) (void)hipMalloc(&p, 4); else p = (int*)malloc(4); @; "
-        "}",
+        "constexpr bool on = 1;\nvoid f() { int* p; if (on) (void)hipMalloc(&p, 4); else p = (int*)malloc(4); @; }",
         "template <class T> void f() { T* p; (void)hipMalloc(&p, 4); @; }\ntemplate void f<int>();",
         "struct S { ~S(); };\nvoid f() { S* p; (void)hipMalloc(&p, 4); @; }"})
     checkFixIn(text, "free(p)", "(void)hipFree(p)");

@@ -71,13 +71,15 @@ TEST_CASE("each folder includes only the layers that it links, and only the work
         texts[path.lexically_relative(top)] = readFile(path);
   REQUIRE(texts.contains("server/main.cpp"));
   const std::string table = readFile(GPULS_LAYERS);
-  CHECK(Layers(table).faultsIn(texts) == Strings{});
+  CHECK(Layers(table).faultsIn(texts).empty());
 }
 
 TEST_CASE("an include against the layers is found") {
   const Layers layers("base a/base\nrules a/rules base\nide a/ide base\nmain server rules\nworker w ide");
-  CHECK(layers.faultsIn({{"server/main.cpp", "#include \"a/base/x.h\"\n#include <map>"},
-                         {"a/ide/y.h", "#include \"a/ide/z.h\"\n#include <clang/AST/Decl.h>"}}) == Strings{});
+  CHECK(layers
+            .faultsIn({{"server/main.cpp", "#include \"a/base/x.h\"\n#include <map>"},
+                       {"a/ide/y.h", "#include \"a/ide/z.h\"\n#include <clang/AST/Decl.h>"}})
+            .empty());
   for (const auto& [path, include] : Texts{{"a/base/x.h", "\"a/rules/x.h\""},
                                            {"a/ide/x.h", "\"a/rules/x.h\""},
                                            {"a/new/x.h", "\"a/base/x.h\""},

@@ -107,7 +107,7 @@ TEST_CASE_METHOD(HipEditor, "HIP completion and signature help follow the cursor
   for (const char* declaring : {"void f() { int my_$", "void f() { const Cell* thr$", "void f(float hip$",
                                 "struct S { float co$", "__global__ void hipM$", "void f() { for (int i$"}) {
     CAPTURE(declaring);
-    CHECK(complete(declaring) == Strings{});
+    CHECK(complete(declaring).empty());
   }
   CHECK(complete("float Cel$") == Strings{"Cell"});
   CHECK(complete("kernel1$") == Strings{"kernel1d"});
