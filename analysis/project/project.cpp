@@ -192,16 +192,17 @@ std::vector<std::string> Project::findIn(llvm::ArrayRef<std::string> tops,
 }
 
 std::vector<std::string> Project::findModuleSources() {
-  return findIn(llvm::to_vector(llvm::make_first_range(searched_)),
-                [this](llvm::StringRef path) { return isFortranSource(path); });
+  return findSearchedFiles([this](llvm::StringRef path) { return isFortranSource(path); });
 }
 
 std::vector<std::string> Project::findFortranSources(const std::string& projectFolder) {
   return findIn(projectFolder, [this](llvm::StringRef path) { return isFortranSource(path); });
 }
 
-std::vector<std::string> Project::findCSources() {
-  return findIn(llvm::to_vector(llvm::make_first_range(searched_)), isCSource);
+std::vector<std::string> Project::findCSources() { return findSearchedFiles(isCSource); }
+
+std::vector<std::string> Project::findSearchedFiles(llvm::function_ref<bool(llvm::StringRef)> wants) {
+  return findIn(llvm::to_vector(llvm::make_first_range(searched_)), wants);
 }
 
 std::string Project::settingsPathOf(llvm::StringRef path) {

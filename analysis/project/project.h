@@ -47,6 +47,8 @@ public:
   std::vector<std::string> findModuleSources();
   /// Their C, C++ and HIP source files.
   std::vector<std::string> findCSources();
+  /// Their files of any kind, but for the excluded ones.
+  std::vector<std::string> findSearchedFiles(llvm::function_ref<bool(llvm::StringRef)> wants);
   /// Whether the file lies in a searched project, with all links followed.
   bool contains(llvm::StringRef path) const;
 

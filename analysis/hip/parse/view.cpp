@@ -112,6 +112,10 @@ public:
     }
     return true;
   }
+  /// Asked only where bodies are to be skipped.
+  bool shouldSkipFunctionBody(clang::Decl* function) override {
+    return tree_.compiler().hasCodeCompletionConsumer() || !tree_.places().isUsers(function->getLocation());
+  }
   void HandleInterestingDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* declaration : group)
       add(declaration);
@@ -186,6 +190,7 @@ struct View::Input {
   clang::PreambleBounds bounds{0, true};
   std::shared_ptr<const Preamble> preamble;
   std::unique_ptr<clang::CodeCompleteConsumer> completion;
+  llvm::function_ref<void(clang::CompilerInstance&)> prepare;
 };
 
 struct View::Preamble {
@@ -223,6 +228,24 @@ std::unique_ptr<Tree> View::read(const backend::HipRequest& request) {
         tree->usersDeclarations.push_back(declaration);
   }
   return tree;
+}
+
+std::unique_ptr<Tree> View::readOneOfMany(const backend::HipRequest& request, bool skipsLibraryBodies,
+                                          llvm::function_ref<void(clang::CompilerInstance&)> prepare) {
+  const std::shared_ptr<const Preamble> shared = preamble_;
+  Input input = inputFor(request);
+  preamble_ = shared;
+  input.invocation->getFrontendOpts().SkipFunctionBodies = skipsLibraryBodies;
+  input.bounds = {0, true};
+  input.prepare = prepare;
+  if (request.keep) {
+    // A preamble overrides the text of the file that it was made for, which a later file may include.
+    clang::FrontendInputFile& main = input.invocation->getFrontendOpts().Inputs[0];
+    const clang::FrontendInputFile own = std::exchange(main, {(supportFolder + "empty").str(), main.getKind()});
+    refreshPreamble(input);
+    main = own;
+  }
+  return parse(input);
 }
 
 void View::completeAt(const backend::HipRequest& request, const SourceFile& focus, uint32_t offset,
@@ -282,6 +305,8 @@ std::unique_ptr<Tree> View::parse(Input& input) {
   tree->action_ = std::move(action);
   enforceLimits(compiler);
   goOnPastMissingHeaders(compiler);
+  if (input.prepare)
+    input.prepare(compiler);
   if (input.completion) {
     compiler.setCodeCompletionConsumer(input.completion.release());
     compiler.createSema(clang::TU_Complete, &compiler.getCodeCompletionConsumer());

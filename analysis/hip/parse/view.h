@@ -17,6 +17,10 @@ public:
 
   /// Throws `std::runtime_error` if Clang cannot be set up for the file.
   std::unique_ptr<Tree> read(const backend::HipRequest& request);
+  /// For many files with the same macros, of which each is read once. With `request.keep` they share a preamble that
+  /// holds the forced includes alone. `prepare` sees the compiler before it starts.
+  std::unique_ptr<Tree> readOneOfMany(const backend::HipRequest& request, bool skipsLibraryBodies,
+                                      llvm::function_ref<void(clang::CompilerInstance&)> prepare);
   /// Reads up to an offset in the file in focus, and tells the consumer what could stand there.
   void completeAt(const backend::HipRequest& request, const SourceFile& focus, uint32_t offset,
                   std::unique_ptr<clang::CodeCompleteConsumer> consumer);
