@@ -32,8 +32,10 @@ FileResult checkOne(Engine& engine, Source source, Compiling compiling) {
     result.foldsWith = check.analysis->syntax->mainFile().id();
   if (check.readError)
     result.failure = whyUnreadable(check.readError);
-  if (const auto job = engine.prepareCompile(check, compiling != Compiling::Nothing,
-                                             compiling == Compiling::KernelsAndOffloadedLoops))
+  const bool generatesCode = compiling != Compiling::Nothing;
+  const auto cutter =
+      generatesCode ? engine.cutterFor(check, compiling == Compiling::KernelsAndOffloadedLoops) : nullptr;
+  if (const auto job = engine.prepareCompile(check, generatesCode, cutter.get()))
     result.findings = engine.compile(*job);
   llvm::append_range(result.findings.diagnostics, check.findings);
   // That code is for an editor beside clangd. Here, to ignore Clang is to ignore all its passes.

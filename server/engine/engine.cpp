@@ -196,12 +196,17 @@ bool Engine::isOutdated(FileCheck& check) {
   });
 }
 
-std::optional<CompileJob> Engine::prepareCompile(const FileCheck& check, bool generateCode, bool withOffloadedLoops) {
-  CompileJob job{.context = check.context, .generatesCode = generateCode && check.context.settings.compile};
-  if (check.analysis && job.generatesCode) {
-    job.kernels = FortranKernelService::prepare(workspaces_[check.home.key], check.analysis, check.allFindings,
-                                                withOffloadedLoops);
-  }
+std::unique_ptr<KernelCutter> Engine::cutterFor(const FileCheck& check, bool withOffloadedLoops) {
+  if (!check.analysis || !check.context.settings.compile)
+    return nullptr;
+  return std::make_unique<KernelCutter>(workspaces_[check.home.key], check.analysis, check.allFindings,
+                                        withOffloadedLoops);
+}
+
+std::optional<CompileJob> Engine::prepareCompile(const FileCheck& check, bool generateCode, KernelCutter* cutter) {
+  CompileJob job{.context = check.context,
+                 .kernels = cutter ? cutter->finish() : nullptr,
+                 .generatesCode = generateCode && check.context.settings.compile};
   const bool hasNotes = check.analysis && check.analysis->syntax->cuda && !unknownTargetNotes(job.context).empty();
   if (job.kernels || hasNotes || (check.isText && check.context.language == Language::Hip))
     return job;

@@ -79,9 +79,12 @@ public:
   bool checkOtherConfigurations(FileCheck& check);
   /// Whether a change since has touched a Fortran file, or an interface or a summary that its findings rest on.
   bool isOutdated(FileCheck& check);
-  /// Null if there is nothing to do. Without `generateCode` HIP is only read, and Fortran has nothing to do.
-  /// The loops of OpenACC and OpenMP, of which a project may have thousands, are compiled only on request.
-  std::optional<CompileJob> prepareCompile(const FileCheck& check, bool generateCode, bool withOffloadedLoops);
+  /// Null unless the file is Fortran and its settings have it compiled. The loops of OpenACC and OpenMP, of which a
+  /// project may have thousands, are taken only on request.
+  std::unique_ptr<KernelCutter> cutterFor(const FileCheck& check, bool withOffloadedLoops);
+  /// Null if there is nothing to do. Without `generateCode` HIP is only read. Fortran's kernels come from the cutter,
+  /// which may be null.
+  std::optional<CompileJob> prepareCompile(const FileCheck& check, bool generateCode, KernelCutter* cutter);
   /// Slow.
   GpuFindings compile(const CompileJob& job, const Cancellation& cancellation = {},
                       const KernelProgress& progress = {});

@@ -23,6 +23,7 @@ bool pointsOutside(const Diagnostic& finding, FileId file) {
 } // namespace
 
 void Checker::fileChanged(FileId file) {
+  ++changes_;
   engine_.workspaces().fileChanged(file);
   engine_.hip().readings().fileChanged(file);
   bridge_.fileChanged(file);
@@ -149,12 +150,28 @@ void Checker::scheduleCompile(FileId file, std::chrono::milliseconds delay, bool
   Status& status = statuses_.at(file);
   restart(status.slowWork);
   kernels_.outdate(file);
-  scheduler_.postAfter(delay, status.slowWork, [this, file, generateCode] { startCompile(file, generateCode); });
+  scheduler_.postAfter(delay, status.slowWork, [this, file, generateCode] {
+    if (auto cutter = engine_.cutterFor(*statuses_.at(file).check, /*withOffloadedLoops=*/true))
+      cutKernels(file, std::move(cutter), changes_);
+    else
+      startCompile(file, generateCode, nullptr);
+  });
 }
 
-void Checker::startCompile(FileId file, bool generateCode) {
+void Checker::cutKernels(FileId file, const std::shared_ptr<KernelCutter>& cutter, uint64_t changes) {
+  if (changes != changes_)
+    return scheduleCompile(file, pauseBeforeCompiling, /*generateCode=*/true);
+  if (!cutter->cutNext())
+    return startCompile(file, /*generateCode=*/true, cutter.get());
+  scheduler_.post([this, file, cutter, changes, work = statuses_.at(file).slowWork] {
+    if (!work.cancelled())
+      cutKernels(file, cutter, changes);
+  });
+}
+
+void Checker::startCompile(FileId file, bool generateCode, KernelCutter* cutter) {
   Status& status = statuses_.at(file);
-  const auto job = engine_.prepareCompile(*status.check, generateCode, /*withOffloadedLoops=*/true);
+  const auto job = engine_.prepareCompile(*status.check, generateCode, cutter);
   status.hasKernels = job && job->kernels;
   if (!job) {
     kernels_.complete(file, {});

@@ -55,7 +55,9 @@ private:
   /// At once or, in a large project, when typing has paused.
   void checkOtherConfigurations(FileId file, Status& status);
   void scheduleCompile(FileId file, std::chrono::milliseconds delay, bool generateCode);
-  void startCompile(FileId file, bool generateCode);
+  /// One kernel a turn, so that messages that came in the meantime go first. `changes` is `changes_` at the start.
+  void cutKernels(FileId file, const std::shared_ptr<KernelCutter>& cutter, uint64_t changes);
+  void startCompile(FileId file, bool generateCode, KernelCutter* cutter);
   void showBeforeVerdicts(FileId file, const GpuFindings& found);
   void takeCompileFindings(const CompileJob& job, GpuFindings found);
   void publish(FileId file, std::vector<Diagnostic> compileFindings);
@@ -71,6 +73,8 @@ private:
   /// The user is looking at it, so it goes first.
   FileId lastEdited_ = FileId::None;
   bool isSweepScheduled_ = false;
+  /// How often any file has changed.
+  uint64_t changes_ = 0;
 };
 
 } // namespace gpuls::lsp

@@ -48,22 +48,32 @@ bool liesIn(const Location& place, const StatementRange& range) {
   });
 }
 
-class JobBuilder {
+} // namespace
+
+class KernelCutter::JobBuilder {
 public:
-  JobBuilder(Workspaces::Entry& project, const FileAnalysisPtr& analysis, const std::vector<Diagnostic>& findings)
-      : workspace_(project.workspace), summaries_(project.summaries), analysis_(*analysis),
+  JobBuilder(Workspaces::Entry& project, const FileAnalysisPtr& analysis, const std::vector<Diagnostic>& findings,
+             std::vector<KernelSite> sites)
+      : workspace_(project.workspace), summaries_(project.summaries), analysis_(*analysis), sites_(std::move(sites)),
         bodies_(workspace_, analysis, &project.analyses), missing_(analysis->settings),
         findings_{{analysis.get(), findings}} {
     jobs_.targets = gpu::selectTargets(analysis_.settings.targets, gpu::Vendor::Nvidia, analysis_.settings.allTargets);
-  }
-
-  KernelJobs build(llvm::ArrayRef<KernelSite> sites) {
     for (const Body& body : analysis_.bodies)
       if (const Scope& scope = *body.scope; scope.isModule())
         llvm::append_range(jobs_.findings, gpu::checkConstantMemory("module '" + scope.symbol->spelling.str() + "'",
                                                                     constantData(scope), jobs_.targets));
-    for (const KernelSite& site : sites)
-      jobs_.kernels.push_back(jobFor(site));
+  }
+
+  bool cutNext() {
+    if (jobs_.kernels.size() == sites_.size())
+      return false;
+    jobs_.kernels.push_back(jobFor(sites_[jobs_.kernels.size()]));
+    return true;
+  }
+
+  KernelJobs finish() {
+    while (cutNext()) {
+    }
     jobs_.own = analysis_.syntax;
     jobs_.knownFindings = findings_[&analysis_];
     llvm::append_range(jobs_.analyses, llvm::make_second_range(bodies_.analyses()));
@@ -179,6 +189,7 @@ private:
   Workspace& workspace_;
   SummaryStore& summaries_;
   const FileAnalysis& analysis_;
+  std::vector<KernelSite> sites_;
   BodyFinder bodies_;
   TrialMaker trials_{bodies_};
   MissingParts missing_;
@@ -187,23 +198,28 @@ private:
   KernelJobs jobs_;
 };
 
-} // namespace
-
 std::string placeText(const FileAnalysis& analysis, Location location) {
   const SourceFile& file = analysis.syntax->textOf(location.file);
   return (llvm::sys::path::filename(file.path()) + ":" + llvm::Twine(file.lineOf(location.span.begin) + 1)).str();
 }
 
-std::shared_ptr<const KernelJobs> FortranKernelService::prepare(Workspaces::Entry& project,
-                                                                const FileAnalysisPtr& analysis,
-                                                                const std::vector<Diagnostic>& findings,
-                                                                bool withOffloadedLoops) {
+KernelCutter::KernelCutter(Workspaces::Entry& project, const FileAnalysisPtr& analysis,
+                           const std::vector<Diagnostic>& findings, bool withOffloadedLoops) {
   std::vector<KernelSite> sites = analysis->syntax->cuda ? findKernels(*analysis) : std::vector<KernelSite>();
   if (withOffloadedLoops)
     llvm::append_range(sites, findOffloadedLoops(*analysis));
-  if (sites.empty() && !analysis->syntax->cuda)
+  if (!sites.empty() || analysis->syntax->cuda)
+    builder_ = std::make_unique<JobBuilder>(project, analysis, findings, std::move(sites));
+}
+
+KernelCutter::~KernelCutter() = default;
+
+bool KernelCutter::cutNext() { return builder_ && builder_->cutNext(); }
+
+std::shared_ptr<const KernelJobs> KernelCutter::finish() {
+  if (!builder_)
     return nullptr;
-  KernelJobs jobs = JobBuilder(project, analysis, findings).build(sites);
+  KernelJobs jobs = builder_->finish();
   return jobs.kernels.empty() && jobs.findings.empty() ? nullptr : std::make_shared<const KernelJobs>(std::move(jobs));
 }
 
