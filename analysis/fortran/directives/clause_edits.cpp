@@ -7,7 +7,6 @@
 namespace gpuls::fortran {
 namespace {
 
-constexpr size_t freeFormColumns = 132;
 constexpr size_t sentinelSize = 5;
 constexpr llvm::StringLiteral continuationMark = " &";
 
@@ -53,7 +52,7 @@ public:
   }
 
 private:
-  size_t limit() const { return fixedForm_ ? cardLineLength : freeFormColumns; }
+  size_t limit() const { return fixedForm_ ? cardLineLength : freeLineLength; }
 
   /// Empty if a macro supplies the sentinel.
   std::string continuationStart() const {

@@ -8,8 +8,6 @@
 namespace gpuls::fortran::format {
 namespace {
 
-constexpr uint32_t standardLineLength = 132;
-
 class FileLayout {
 public:
   FileLayout(llvm::ArrayRef<Line> lines, const Outline& outline, const CodeStyle& style, const Page& page)
@@ -48,7 +46,7 @@ private:
     return place.opener == Passage::none ? 0 : levels_[place.opener] + indentation_.of(place.step);
   }
 
-  uint32_t lineLength() const { return style_.lineLength.value_or(standardLineLength); }
+  uint32_t lineLength() const { return style_.lineLength.value_or(freeLineLength); }
 
   /// Fixed form that fits a card must still do so, whatever length this build reads.
   uint32_t columnsFor(llvm::ArrayRef<const Line*> lines) const {

@@ -8,8 +8,6 @@
 
 namespace gpuls::fortran {
 
-constexpr size_t freeLineLength = 132;
-
 struct LineLayout {
   SourceForm form = SourceForm::Free;
   std::optional<unsigned> fixedLineLength;

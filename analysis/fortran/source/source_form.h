@@ -8,6 +8,8 @@ namespace gpuls::fortran {
 /// The columns of fixed form ahead of the statement: five for the label, one for the continuation mark.
 constexpr uint32_t fixedMargin = 6;
 constexpr uint32_t cardLineLength = 72;
+/// The longest line of free form before Fortran 2023.
+constexpr uint32_t freeLineLength = 132;
 constexpr uint32_t unlimitedLineLength = UINT32_MAX;
 
 /// Whether this character in column 1 makes a comment of the line. `D` marks a line for debugging.
