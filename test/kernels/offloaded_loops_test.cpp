@@ -1,4 +1,4 @@
-#include "test/kernels/kernel_fixture.h"
+#include "test/kernels/memory_fixture.h"
 
 #include <catch2/catch.hpp>
 
@@ -58,6 +58,21 @@ TEST_CASE("the parallel loops of OpenACC and OpenMP are compiled and verified, b
   }
   CHECK(findingsByFile(report) ==
         Strings{"hidden_race.f90 data-race", "plain_race.f90 data-race", "strided.f90 uncoalesced-access"});
+}
+
+TEST_CASE("what the verifier finds in a directive's loop has a fix that is no CUDA Fortran") {
+  // Each has the fault, and then the repair.
+  const auto [start, wrong, right] = GENERATE(table<std::string, std::string, std::string>({
+      {"!$acc parallel loop\n", "do i = 1, 64\nb(i) = a(i + 1)", "do i = 1, 63\nb(i) = a(i + 1)"},
+      {"!$omp target teams distribute parallel do private(j)\ndo i = 1, 64\nj = mod(i, 2) + 1\n",
+       "counts(j) = counts(j) + a(i)", "!$omp atomic update\ncounts(j) = counts(j) + a(i)"},
+  }));
+  const KernelProject project;
+  project.write("work.f90", workModule);
+  const std::string text = procedure("loop", start + wrong + "\nend do");
+  project.write("loop.f90", text);
+  CHECK(fixedText(text, project.check({"--target=sm_80", "--kernels"})) ==
+        procedure("loop", start + right + "\nend do"));
 }
 
 } // namespace

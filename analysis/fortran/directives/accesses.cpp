@@ -11,25 +11,6 @@ namespace {
 
 using Kind = StatementKind;
 
-llvm::StringRef reductionOperator(const Value& value) {
-  if (value.call && value.call->intrinsic)
-    return llvm::StringSwitch<llvm::StringRef>(value.call->intrinsic->name)
-        .Cases({"max", "max0", "amax1", "dmax1"}, "max")
-        .Cases({"min", "min0", "amin1", "dmin1"}, "min")
-        .Cases({"iand", "ior", "ieor"}, value.call->intrinsic->name)
-        .Default("");
-  switch (value.call || value.operands.size() != 2 ? Operator::None : value.op) {
-  case Operator::Add:
-  case Operator::Subtract: return "+";
-  case Operator::Multiply: return "*";
-  case Operator::And: return ".and.";
-  case Operator::Or: return ".or.";
-  case Operator::Equivalent: return ".eqv.";
-  case Operator::NotEquivalent: return ".neqv.";
-  default: return "";
-  }
-}
-
 /// The operand that is the target, in a chain of one operation.
 const Value* findAccumulator(const Value& value, const Value& target, llvm::StringRef operation) {
   const Value& bare = withoutParentheses(value);
@@ -158,6 +139,25 @@ bool mayJump(const Action& action) {
 
 } // namespace
 
+llvm::StringRef reductionOperator(const Value& value) {
+  if (value.call && value.call->intrinsic)
+    return llvm::StringSwitch<llvm::StringRef>(value.call->intrinsic->name)
+        .Cases({"max", "max0", "amax1", "dmax1"}, "max")
+        .Cases({"min", "min0", "amin1", "dmin1"}, "min")
+        .Cases({"iand", "ior", "ieor"}, value.call->intrinsic->name)
+        .Default("");
+  switch (value.call || value.operands.size() != 2 ? Operator::None : value.op) {
+  case Operator::Add:
+  case Operator::Subtract: return "+";
+  case Operator::Multiply: return "*";
+  case Operator::And: return ".and.";
+  case Operator::Or: return ".or.";
+  case Operator::Equivalent: return ".eqv.";
+  case Operator::NotEquivalent: return ".neqv.";
+  default: return "";
+  }
+}
+
 Accesses accessesIn(llvm::ArrayRef<const Action*> actions) {
   AccessFinder finder;
   for (const Action* action : actions)
@@ -194,6 +194,13 @@ llvm::SmallVector<Guard, 4> guardsOf(const Action& action, const Region& region)
     guards.append(jumps);
   }
   return guards;
+}
+
+const Action* loopOver(const Symbol& index, const Action& inner) {
+  for (const Action* outer = inner.parent; outer; outer = outer->parent)
+    if (outer->kind == Kind::Do && outer->operands.size() > 2 && outer->operands.front()->symbol == &index)
+      return outer;
+  return nullptr;
 }
 
 bool areAlike(const Value* left, const Value* right) {

@@ -29,6 +29,9 @@ struct Access {
   Site site() const { return {action->index, designator->span}; }
 };
 
+/// The operation at the top of the value, as a reduction clause spells it. Empty if no reduction has it.
+llvm::StringRef reductionOperator(const Value& value);
+
 /// By the variable that each designator starts with. Each list is in the order of the text, with a statement's reads
 /// ahead of its write. The index of a DO loop is not written.
 using Accesses = llvm::MapVector<const Symbol*, std::vector<Access>>;
@@ -47,6 +50,9 @@ struct Guard {
 
 /// Those of the constructs around the statement, and of the CYCLEs and jumps ahead of it, as far out as the region.
 llvm::SmallVector<Guard, 4> guardsOf(const Action& action, const Region& region);
+
+/// The innermost counted loop around the statement that has this index. Null if there is none.
+const Action* loopOver(const Symbol& index, const Action& inner);
 
 /// Whether two expressions are written alike. Either may be null.
 bool areAlike(const Value* left, const Value* right);

@@ -41,13 +41,7 @@ bool isBeyondDoubt(const FileRegions& regions, const Region& region, const Hidde
 }
 
 /// Where a search has ended with EXIT, the index may be anything.
-bool isAfterItsLoop(const Access& index) {
-  for (const Action* outer = index.action->parent; outer; outer = outer->parent)
-    if (outer->kind == StatementKind::Do && !outer->operands.empty() &&
-        outer->operands[0]->symbol == index.designator->symbol)
-      return false;
-  return true;
-}
+bool isAfterItsLoop(const Access& index) { return !loopOver(*index.designator->root().symbol, *index.action); }
 
 class ConflictFinder {
 public:

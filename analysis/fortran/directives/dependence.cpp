@@ -25,11 +25,9 @@ bool reaches(const Action& loop, int64_t distance) {
   return std::abs(distance) < tripCountOf(loop).value_or(surelyReached + 1);
 }
 
-const Action* loopOver(const Symbol& index, const Action& inner, const Region& region) {
-  for (const Action* outer = inner.parent; outer && region.encloses(outer->index); outer = outer->parent)
-    if (outer->kind == Kind::Do && outer->operands.size() > 2 && outer->operands.front()->symbol == &index)
-      return outer;
-  return nullptr;
+const Action* innerLoopOver(const Symbol& index, const Action& inner, const Region& region) {
+  const Action* loop = loopOver(index, inner);
+  return loop && region.encloses(loop->index) ? loop : nullptr;
 }
 
 } // namespace
@@ -88,7 +86,7 @@ private:
     if (const Value* defined = variable ? onlyDefinition(*variable, *access.action) : nullptr;
         defined && ++substitutions_ < maxSubstitutions)
       return add(*defined, times, access);
-    if (const Action* loop = variable && isOfWrite ? loopOver(*variable, *access.action, test_.region_) : nullptr)
+    if (const Action* loop = variable && isOfWrite ? innerLoopOver(*variable, *access.action, test_.region_) : nullptr)
       otherLoops[loop] += times;
     failed_ |= !isSteady(term);
     sum_.add(term, times);
@@ -114,8 +112,8 @@ private:
   }
 
   bool changes(const Symbol& variable) const {
-    const Action* first = loopOver(variable, *write_.action, test_.region_);
-    const Action* second = loopOver(variable, *other_.action, test_.region_);
+    const Action* first = innerLoopOver(variable, *write_.action, test_.region_);
+    const Action* second = innerLoopOver(variable, *other_.action, test_.region_);
     if (first || second)
       return !first || !second || !llvm::equal(first->operands, second->operands, areAlike) ||
              llvm::any_of(first->operands, [&](const Value* bound) { return test_.variation_.depends(*bound); });
@@ -145,7 +143,7 @@ bool DependenceTest::runsThroughout(const Access& access) const {
     const bool sparesBound =
         isStrict && areAlike(condition.operands.front(), loop_.operands[0]) && isBound(condition.operands.back());
     const bool namesInnerIndex = contains(condition, [&](const Value& part) {
-      return part.kind == ValueKind::Object && loopOver(*part.symbol, *access.action, region_);
+      return part.kind == ValueKind::Object && innerLoopOver(*part.symbol, *access.action, region_);
     });
     return sparesBound || (!variation_.mayVary(condition) && !namesInnerIndex);
   });

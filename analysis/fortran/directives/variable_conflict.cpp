@@ -119,19 +119,12 @@ private:
       return std::nullopt;
     if (onlyAccumulates(accesses_) && isReadAfterwards())
       return conflict(Kind::Accumulation, first);
+    // Shipped code lists the index of a loop around in `private`, and compilers keep its value.
     const bool isUnset = sharing_.role == DataRole::Private && !variable_.isAllocatableOrPointer() &&
                          first.action->kind == StatementKind::Assignment && !isHandedOver(first) &&
                          !llvm::is_contained(region_.loops, first.action) && guards(first).empty() &&
-                         !isOuterIndex(first);
+                         !loopOver(variable_, *first.action);
     return isUnset && readsOldValue(first, accesses_) ? std::optional(conflict(Kind::Unset, first)) : std::nullopt;
-  }
-
-  /// Shipped code lists the index of a loop around in `private`, and compilers keep its value.
-  bool isOuterIndex(const Access& access) const {
-    for (const Action* outer = access.action->parent; outer; outer = outer->parent)
-      if (outer->kind == StatementKind::Do && !outer->operands.empty() && outer->operands.front()->symbol == &variable_)
-        return true;
-    return false;
   }
 
   /// It is an argument of the user's procedure, which may touch any part of it, or none.

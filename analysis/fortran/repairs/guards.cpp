@@ -1,3 +1,5 @@
+#include "analysis/fortran/directives/accesses.h"
+#include "analysis/fortran/directives/atomic_updates.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/launch/host_values.h"
 #include "analysis/fortran/repairs/scene.h"
@@ -48,7 +50,8 @@ public:
     addGuard(*limit);
     std::vector<Limit> all;
     for (size_t dimension = 0; dimension < rank; ++dimension)
-      if (const std::optional<Limit> each = limitOf(dimension); each && each->variable && !loopOver(*each->variable))
+      if (const std::optional<Limit> each = limitOf(dimension);
+          each && each->variable && !loopOver(*each->variable, scene_.statement))
         all.push_back(*each);
     if (all.size() > 1 && !isBelow_)
       addGuard(all);
@@ -116,13 +119,6 @@ private:
     return "";
   }
 
-  const Action* loopOver(const Symbol& variable) const {
-    for (const Action* outer = scene_.statement.parent; outer; outer = outer->parent)
-      if (outer->kind == Kind::Do && outer->operands.size() >= 3 && isVariable(*outer->operands[0], &variable))
-        return outer;
-    return nullptr;
-  }
-
   const Body& body() const {
     const Scope* unit = &scene_.statement.scope->enclosingUnit();
     return *std::ranges::find(scene_.analysis.bodies, unit, &Body::scope);
@@ -130,7 +126,7 @@ private:
 
   /// False if nothing limits the variable on that side.
   bool correctTests(const Limit& limit) {
-    if (const Action* loop = loopOver(*limit.variable)) {
+    if (const Action* loop = loopOver(*limit.variable, scene_.statement)) {
       const bool descends = loop->operands.size() > 3 && loop->operands[3]->integer().value_or(1) < 0;
       const bool isLast = isBelow_ == descends;
       scene_.offer(text("{0} the loop at '{1}'", isLast ? "End" : "Start", limit.bound),
@@ -209,7 +205,7 @@ private:
       return scene_.offer(text("Add '{0}'", guard), scene_.editorOf(*setter).insertAfter({guard}));
     }
     const std::string guard = editor.cased("if (") + condition(limits, true) + ")";
-    if (scene_.statement.kind == Kind::Assignment)
+    if (scene_.statement.kind == Kind::Assignment && !mayBeAtomic(*scene_.analysis.syntax, scene_.statement))
       scene_.offer(text("Guard the statement with '{0}'", guard), editor.insert(0, guard + " "));
   }
 

@@ -1,7 +1,9 @@
 // The repairs of a race.
+#include "analysis/fortran/directives/atomic_updates.h"
 #include "analysis/fortran/edit/declarations.h"
 #include "analysis/fortran/repairs/scene.h"
 #include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/slice/offloaded_loops.h"
 #include "analysis/fortran/slice/slice_text.h"
 
 namespace gpuls::fortran::repairing {
@@ -69,6 +71,11 @@ void offerBarriers(Scene& scene) {
 
 void offerAtomic(Scene& scene) {
   const Action& assignment = scene.core();
+  if (const KernelSite& site = scene.trial.site; site.offloaded)
+    return scene.offer(
+        "Make the update atomic",
+        makeAtomic(*scene.analysis.syntax, assignment,
+                   offloadDirectiveOf(*site.analysis->syntax->statements[site.offloaded->directive])->dialect));
   const Value* other = accumulatedIn(scene, assignment);
   if (!other)
     return;

@@ -40,9 +40,7 @@ public:
       : jobs_(jobs), index_(index), targets_(targets), cancellation_(cancellation) {}
 
   std::vector<Fix> candidatesFor(const runs::Subject& /*subject*/, const runs::Witness& witness) override {
-    // The repairs are written in CUDA Fortran.
-    const Trial& trial = jobs_.kernels[index_].trial;
-    return trial.site.offloaded ? std::vector<Fix>() : fortran::repairsFor(trial, witness);
+    return fortran::repairsFor(jobs_.kernels[index_].trial, witness);
   }
 
   std::unique_ptr<runs::Tuner> tunerFor(const runs::Subject& subject) override {
