@@ -51,6 +51,10 @@ class Kernel:
     def search(self, pattern: str) -> Iterator[re.Match[str]]:
         return re.finditer(pattern, self.code, re.MULTILINE | (re.IGNORECASE if self.is_fortran else 0))
 
+    def name(self) -> str:
+        pattern = r"subroutine[\s&]+(\w+)" if self.is_fortran else r"\b(?!__)(\w+) *\((?![^{]*\bvoid +\w+ *\()"
+        return next((match[1].lower() for match in self.search(pattern)), "")
+
     def shared_declarations(self) -> Iterator[tuple[str, list[slice]]]:
         """Each shared variable, with its extents."""
         if not self.is_fortran:
@@ -105,6 +109,13 @@ def kernels_in(path: Path) -> Iterator[Kernel]:
         yield Kernel(path, blank(text[:begin]) + own + "\n", range(first, first + own.count("\n") + 1), is_fortran)
 
 
+def launched_names(text: str) -> set[str]:
+    """In lower case."""
+    text = re.sub(r"(?m)^\s*(!|//).*", "", text)
+    launches = re.findall(r"(\w+)[\s&]*(?:<[^<>;]*>\s*)?<<<|hipLaunchKernelGGL\W+(?:HIP_KERNEL_NAME\W+)?(\w+)", text)
+    return {(chevrons or macro).lower() for chevrons, macro in launches}
+
+
 def without_barrier(kernel: Kernel) -> Iterator[Edit]:
     """Needed means that one side writes a shared variable, and the other uses it with other subscripts."""
     barriers = list(BARRIER.finditer(kernel.code))
@@ -117,7 +128,7 @@ def without_barrier(kernel: Kernel) -> Iterator[Edit]:
 
 
 def without_guard(kernel: Kernel) -> Iterator[Edit]:
-    """A guard compares an index of the thread with a size that is a variable, and has no other branch."""
+    """A guard compares a thread's index with a size that is a variable, has no other branch, and protects an array."""
     indices = kernel.thread_variables()
     for match in kernel.search(r"^( *)if *\("):
         end = closing(kernel.code, match.end() - 1)
@@ -127,6 +138,8 @@ def without_guard(kernel: Kernel) -> Iterator[Edit]:
         if not ORDER.search(condition) or not names & indices or not names - indices or "\n" in condition:
             continue
         if re.search(r"==|\.eq\.|\[|\w\(", condition.lower()) or (ending and ending[1].lower() == "else"):
+            continue
+        if re.match(r" *\w+ *=[^(\[\n]*$", rest.partition("\n")[0]):
             continue
         truth = "false" if re.match(r"(?i)\s*(\{|then)?\s*return", rest) else "true"
         yield Edit(slice(match.end(), end), f".{truth}." if kernel.is_fortran else truth)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Iterator
 
-from kernel_edits import FAULTS, FORTRAN_SUFFIXES, HIP_SUFFIXES, Kernel, kernels_in
+from kernel_edits import FAULTS, FORTRAN_SUFFIXES, HIP_SUFFIXES, Kernel, kernels_in, launched_names
 from library_calls import Edit
 from library_faults import copy_of
 
@@ -26,9 +26,11 @@ class Project:
     untouched: dict[Path, Any] = field(default_factory=dict)
 
     def kernels(self) -> list[Kernel]:
-        return [kernel for path in sorted(self.root.rglob("*"))
-                if path.suffix.lower() in FORTRAN_SUFFIXES | HIP_SUFFIXES and path.is_file()
-                for kernel in kernels_in(path)]
+        """Those that the project launches, since no edit of another can make it fail."""
+        paths = [path for path in sorted(self.root.rglob("*"))
+                 if path.suffix.lower() in FORTRAN_SUFFIXES | HIP_SUFFIXES and path.is_file()]
+        launched = {name for path in paths for name in launched_names(path.read_text("latin-1"))}
+        return [kernel for path in paths for kernel in kernels_in(path) if kernel.name() in launched]
 
     def check(self, path: Path) -> Any:
         run = subprocess.run([self.program, "--check", "-j1", "--format", "json", *self.flags, path],

@@ -7,8 +7,6 @@
 namespace gpuls::runs {
 namespace {
 
-constexpr size_t mostChallenges = 160;
-
 bool leavesItsMemory(const Fault& fault) {
   return fault.kind == Fault::Kind::Subscript || fault.kind == Fault::Kind::Overrun;
 }
@@ -30,11 +28,17 @@ bool isCollisionOfSubscripts(const Fault& race) {
          (!race.step.subscripts.empty() || race.step.offset != 0);
 }
 
-/// A run that does not come to the fault's places says nothing about it.
+/// A run that does not come to the fault's places says nothing about it, nor of a race if it overruns there.
 bool refutes(const Challenge& challenge, const RunResult& run, const Fault& fault) {
   if (challenge.hidesRaces && fault.kind == Fault::Kind::Race && !isCollisionOfSubscripts(fault))
     return false;
-  const auto comesTo = [&](Site site) { return site == 0 || std::ranges::binary_search(run.reached, site); };
+  const auto comesTo = [&](Site site) {
+    const auto hidesRace = [&](const Fault& other) {
+      return fault.kind == Fault::Kind::Race && run.shortfall.empty() && leavesItsMemory(other) &&
+             other.step.site == site;
+    };
+    return site == 0 || (std::ranges::binary_search(run.reached, site) && llvm::none_of(run.faults, hidesRace));
+  };
   return comesTo(fault.step.site) && comesTo(fault.other.site) &&
          llvm::none_of(run.faults, [&](const Fault& again) { return isSame(fault, again); });
 }
@@ -46,8 +50,7 @@ bool mayBeForOneThread(const Launch& launch, const Fault& fault) {
 }
 
 std::vector<Fault> confirmed(std::vector<Fault> faults, const Launch& launch, const Scenarios& scenarios, Runner run) {
-  const std::vector<Challenge> challenges = scenarios.challenges();
-  for (const Challenge& challenge : llvm::ArrayRef(challenges).take_front(mostChallenges)) {
+  for (const Challenge& challenge : scenarios.challenges()) {
     if (faults.empty())
       break;
     const RunResult result = run(launch, challenge.scenario, Purpose::Challenge);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/runs/launch.h"
+#include "analysis/runs/inputs.h"
 
 namespace gpuls::runs {
 
@@ -22,40 +22,17 @@ public:
   std::vector<Challenge> challenges() const;
 
 private:
-  /// By term; only those of the inputs count.
-  using Choice = std::vector<std::optional<int64_t>>;
+  /// The launch's conditions and limits that do not hold, each by the terms that it is about.
+  using Objections = std::vector<llvm::ArrayRef<Term>>;
 
-  enum class Role : uint8_t {
-    /// The launch's shape does not show what it may be.
-    StandIn,
-    /// An extent of the block rests on it.
-    BlockSize,
-    /// The grid divides it and rounds up, so it need not be a multiple.
-    RoundedUp,
-    /// The grid divides it and rounds down, so the caller is taken to see that nothing is left over.
-    Multiple,
-    /// The grid grows with it, and does not divide it.
-    Count,
-  };
-  struct Input {
-    Term term = 0;
-    Role role = Role::StandIn;
-    std::vector<Term> divisors;
-    /// It is an extent of the launch that could not be followed, so it may well be 1.
-    bool isBareExtent = false;
-  };
-
-  void findRoles();
-  bool isUsedBeyondShape(Term term) const;
-  /// The nearest number of at least `wanted` that suits the input's role.
-  int64_t fitted(const Input& input, int64_t wanted, const Choice& values) const;
-  Choice plainChoice(int64_t blockSize) const;
-  /// Fits each input to its role, and works out all terms.
+  /// Fits each input to its divisors, and works out all terms.
   Choice settled(Choice choice) const;
-  /// How many of the launch's conditions and limits do not hold.
-  unsigned objections(const Choice& values) const;
-  /// Changes inputs other than `kept`, one at a time, until nothing speaks against them.
-  std::optional<Choice> repaired(Choice choice, std::optional<Term> kept) const;
+  Objections objectionsTo(const Choice& values) const;
+  /// What an input might become, to take the objections away.
+  std::vector<int64_t> candidatesAgainst(llvm::ArrayRef<Term> objected, const Choice& values) const;
+  /// Changes inputs other than those `kept`, one at a time, until nothing speaks against them. A detour is a change
+  /// that trades one objection for others, as when two inputs must stay equal.
+  std::optional<Choice> repaired(Choice choice, std::vector<Term> kept, unsigned detoursLeft) const;
   Scenario scenarioOf(const Choice& values) const;
 
   const Launch& launch_;

@@ -7,10 +7,6 @@
 namespace gpuls::runs {
 namespace {
 
-bool hasOperands(const Terms::Node& node) {
-  return node.operation != Operator::Constant && node.operation != Operator::Input;
-}
-
 std::optional<int64_t> compute(Operator operation, int64_t left, int64_t right) {
   const bool divides = right != 0 && !llvm::divideSignedWouldOverflow(left, right);
   switch (operation) {
@@ -60,18 +56,25 @@ std::optional<int64_t> Terms::constantOf(Term term) const {
   return nodes[term].operation == Operator::Constant ? std::optional(nodes[term].value) : std::nullopt;
 }
 
-std::vector<Term> Terms::inputsOf(llvm::ArrayRef<Term> terms) const {
+std::vector<Term> Terms::partsOf(llvm::ArrayRef<Term> terms, Reach reach) const {
   std::vector<bool> needed(nodes.size());
   for (const Term term : terms)
     needed[term] = true;
-  std::vector<Term> inputs;
+  std::vector<Term> parts;
   for (Term term = nodes.size(); term-- > 0;) {
-    if (needed[term] && hasOperands(nodes[term]))
-      needed[nodes[term].left] = needed[nodes[term].right] = true;
-    if (needed[term] && nodes[term].operation == Operator::Input)
-      inputs.push_back(term);
+    if (!needed[term])
+      continue;
+    parts.push_back(term);
+    if (const Node& node = nodes[term]; node.hasOperands() && (reach == Reach::All || !node.isComparison()))
+      needed[node.left] = needed[node.right] = true;
   }
-  std::ranges::reverse(inputs);
+  std::ranges::reverse(parts);
+  return parts;
+}
+
+std::vector<Term> Terms::inputsOf(llvm::ArrayRef<Term> terms, Reach reach) const {
+  std::vector<Term> inputs = partsOf(terms, reach);
+  std::erase_if(inputs, [&](Term part) { return nodes[part].operation != Operator::Input; });
   return inputs;
 }
 
@@ -79,7 +82,7 @@ void Terms::evaluate(std::vector<std::optional<int64_t>>& values) const {
   for (auto [node, value] : llvm::zip_equal(nodes, values)) {
     if (node.operation == Operator::Constant)
       value = node.value;
-    if (!hasOperands(node))
+    if (!node.hasOperands())
       continue;
     const std::optional<int64_t> left = values[node.left];
     const std::optional<int64_t> right = values[node.right];

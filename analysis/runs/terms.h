@@ -41,6 +41,8 @@ struct Terms {
     /// Of an input, as the user would write it: `n`, `size(a, 1)`. Empty if it has no name.
     std::string name;
 
+    bool hasOperands() const { return operation >= Operator::Add; }
+    bool isComparison() const { return operation >= Operator::Less; }
     bool operator==(const Node&) const = default;
   };
 
@@ -53,8 +55,10 @@ struct Terms {
   Term apply(Operator operation, Term left, Term right);
 
   std::optional<int64_t> constantOf(Term term) const;
-  /// In ascending order.
-  std::vector<Term> inputsOf(llvm::ArrayRef<Term> terms) const;
+  enum class Reach : uint8_t { All, UpToComparisons };
+  /// The terms and all that they are made of. These two are in ascending order.
+  std::vector<Term> partsOf(llvm::ArrayRef<Term> terms, Reach reach = Reach::All) const;
+  std::vector<Term> inputsOf(llvm::ArrayRef<Term> terms, Reach reach = Reach::All) const;
   /// `values` has a place for each term, and holds those of the inputs. One that overflows or divides by 0 is emptied.
   void evaluate(std::vector<std::optional<int64_t>>& values) const;
 };

@@ -37,6 +37,8 @@ public:
     if (access_.acquires) {
       block_.waited |= cohort_.present;
       block_.hasWaited = true;
+      block_.hasWaitedInBlock |=
+          access_.waits || memory_[operands_.address()[cohort_.lanes.front()].object].space == Space::Shared;
       machine_.timeline.leaveGridOrder();
     }
     if (machine_.observer)
@@ -85,10 +87,11 @@ private:
     target.isOutside = (target.place && leaves(*target.place, object)) ||
                        (isCertain && operands_.breachedSubscript(lane) && operands_.bytes()[lane].bits != 0);
     target.isJudged = machine_.isEvidence(lane) && (!block_.isDoubted || object.lastsOneBlock());
-    target.isGuarded = (access_.isSignal || block_.waited.contains(lane)) && !object.isParameter &&
-                       (object.space == Space::Global || object.space == Space::Shared);
-    target.mayRace = target.isJudged && !target.isOutside && !target.isGuarded && !object.isParameter &&
-                     target.address.object != 0 && (object.space == Space::Global || object.space == Space::Shared);
+    const bool isCommon = !object.isParameter && (object.space == Space::Global || object.space == Space::Shared);
+    const bool hasWaited = block_.waited.contains(lane) && (object.space == Space::Global || block_.hasWaitedInBlock);
+    target.isGuarded = isCommon && (access_.isSignal || hasWaited);
+    target.mayRace =
+        isCommon && target.isJudged && !target.isOutside && !target.isGuarded && target.address.object != 0;
     if (target.isOutside && target.isJudged && !access_.mayBeLeftOut)
       machine_.sightings.add(FaultKind::Subscript, markOf(lane));
     if (target.mayRace && !target.place && object.space == Space::Shared && target.address.has(Value::Varying) &&

@@ -67,6 +67,11 @@ bool hasEffect(const llvm::Instruction& instruction) {
   return instruction.mayWriteToMemory() && !isPure(instruction) && !(call && operationOf(*call) == Operation::Harmless);
 }
 
+bool isBarrier(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  return call && llvm::is_contained({Operation::Barrier, Operation::BarrierCount}, operationOf(*call));
+}
+
 } // namespace
 
 BlockOrder orderBlocks(const llvm::Function& kernel, const llvm::LoopInfo& loops) {
@@ -99,10 +104,13 @@ void findJoins(const BlockOrder& order, const llvm::LoopInfo& loops, llvm::Mutab
     };
     block.traps = !llvm::isa<llvm::ReturnInst>(source.getTerminator()) && allWays(&BasicBlock::traps);
     block.onlyLeaves = llvm::none_of(source, hasEffect) && allWays(&BasicBlock::onlyLeaves);
+    block.firstBarrier = llvm::any_of(source, isBarrier) ? id : none;
     std::optional<BlockId> join;
-    for (const BlockId way : waysOn(id, order, loops))
+    for (const BlockId way : waysOn(id, order, loops)) {
+      block.firstBarrier = std::min(block.firstBarrier, blocks[way].firstBarrier);
       if (block.traps || !blocks[way].traps)
         join = join ? meet(*join, way) : way;
+    }
     block.join = join.value_or(none);
   }
 }

@@ -17,7 +17,7 @@ struct BlockOrder {
 
 BlockOrder orderBlocks(const llvm::Function& kernel, const llvm::LoopInfo& loops);
 
-/// Sets `join`, `traps` and `onlyLeaves` of each block.
+/// Sets `join`, `firstBarrier`, `traps` and `onlyLeaves` of each block.
 void findJoins(const BlockOrder& order, const llvm::LoopInfo& loops, llvm::MutableArrayRef<BasicBlock> blocks);
 
 } // namespace gpuls::verify

@@ -23,7 +23,10 @@ struct BlockState {
   Cohort cohort;
   /// Since the last barrier, these have waited for another thread by way of memory, as for a lock.
   LaneSet waited;
-  /// It has passed an early exit that some blocks may take, so nothing that it does in global memory is evidence.
+  /// One of those may have waited for a thread of its own block.
+  bool hasWaitedInBlock = false;
+  /// It has been taken one way where some blocks may go the other, so nothing that it does in global memory is
+  /// evidence.
   bool isDoubted = false;
   bool hasWritten = false;
   bool hasWaited = false;

@@ -233,7 +233,8 @@ Slots OpWriter::load(const llvm::LoadInst& load) {
                       .needsValue = isMarkedRead(load),
                       .mayBeLeftOut = facts_.isFortran && mayBeLeftOut(load),
                       .isSignal = polls || load.isAtomic(),
-                      .acquires = polls || (facts_.hasFences && load.isAtomic())};
+                      .acquires = polls || (facts_.hasFences && load.isAtomic()),
+                      .waits = polls};
   Op& op = addAccess(Code::Load, *load.getPointerOperand(), load.getType(), access);
   return withPointers(resultsOf(op, load.getType()), load.getType());
 }
@@ -255,7 +256,8 @@ Slots OpWriter::atomic(const Instruction& instruction, const llvm::Value& pointe
   const Access access{.kind = Kind::Atomic,
                       .needsValue = update && update->getOperation() != llvm::AtomicRMWInst::Xchg,
                       .isSignal = polls,
-                      .acquires = waits || (facts_.hasFences && !instruction.use_empty())};
+                      .acquires = waits || (facts_.hasFences && !instruction.use_empty()),
+                      .waits = waits};
   const Slots values = slots_.of(operand);
   Op& op = addAccess(Code::Atomic, pointer, operand.getType(), access);
   llvm::append_range(op.operands, values);

@@ -86,6 +86,8 @@ struct Access {
   bool isSignal = false;
   /// What the thread does next may be ordered after what any other has done.
   bool acquires = false;
+  /// It is repeated until another thread lets this one go on, as for a lock.
+  bool waits = false;
 };
 
 struct Edge {
@@ -115,6 +117,8 @@ struct BasicBlock {
   llvm::SmallVector<Edge, 2> edges;
   /// Where the ways from here meet again, if they do.
   BlockId join = none;
+  /// The first block with a barrier that lies on any way from here.
+  BlockId firstBarrier = none;
   /// The loop that starts here.
   uint32_t loop = none;
   /// Every way from here ends in a trap.

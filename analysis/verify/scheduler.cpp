@@ -10,7 +10,7 @@ constexpr unsigned stepsToEnterBlock = 32;
 } // namespace
 
 Scheduler::Scheduler(Machine& machine)
-    : machine_(machine), program_(machine.program), arrivals_(program_.blocks.size()) {
+    : machine_(machine), program_(machine.program), arrivals_(program_.blocks.size()), assumptions_(machine) {
   for (const Loop& loop : program_.loops) {
     LoopState& state = loops_.emplace_back(LoopState{ExitTests(loop.tests)});
     state.starts.resize(program_.blocks[loop.header].phis.size());
@@ -21,6 +21,7 @@ Scheduler::Scheduler(Machine& machine)
 void Scheduler::runBlock(const Sample& sample, Ghost* ghost) {
   machine_.block.emplace(BlockState{sample, Meetings(sample, machine_.shape.warpSize, machine_.sightings), ghost});
   machine_.block->weight = sample.weight;
+  assumptions_.beginBlock();
   machine_.timeline.beginBlock();
   machine_.memory.beginBlock(machine_.timeline.next());
   arrivals_.front() = {sample.lanes, sample.lanes, {}, false};
@@ -97,35 +98,15 @@ void Scheduler::runBasicBlock(BlockId id) {
       loop.tests.record(machine_, op);
   }
   if (block.edges.size() == 2)
-    branch(block);
+    branch(id);
   else if (block.edges.size() == 1)
     take(block.edges.front(), cohort.present, cohort.sure);
 }
 
-/// A kernel that starts with `if (*done) return` is not launched in order to do nothing, and of the blocks that count
-/// themselves with an atomic, one does go on.
-std::optional<size_t> Scheduler::wayPastEarlyExit(const BasicBlock& block) {
-  const Register& conditions = machine_.registers[block.condition];
-  const Value& condition = conditions[0];
-  const auto leaves = [&](size_t way) { return program_.blocks[block.edges[way].target].onlyLeaves; };
-  if (!conditions.isUniform() || condition.isKnown() || condition.has(Value::Tainted) || !openLoops_.empty() ||
-      leaves(0) == leaves(1) || machine_.cohort().sure != machine_.cohort().present)
-    return std::nullopt;
-  BlockState& state = *machine_.block;
-  if (!state.hasWaited && (state.hasWritten || condition.has(Value::Vague)))
-    return std::nullopt;
-  const size_t way = leaves(0) ? 1 : 0;
-  // The stand-ins are in all that follows, so they must allow it.
-  if (condition.has(Value::Unknown) ? condition.has(Value::Guess | Value::StandIn)
-                                    : (condition.bits != 0) != (way == 0))
-    return std::nullopt;
-  state.isDoubted |= state.hasWaited || condition.has(Value::Varying);
-  return way;
-}
-
-void Scheduler::branch(const BasicBlock& block) {
+void Scheduler::branch(BlockId id) {
+  const BasicBlock& block = program_.blocks[id];
   const Cohort& cohort = machine_.cohort();
-  if (const std::optional<size_t> way = wayPastEarlyExit(block)) {
+  if (const std::optional<size_t> way = assumptions_.wayAt(id, !openLoops_.empty())) {
     take(block.edges[*way], cohort.present, cohort.sure);
     return;
   }

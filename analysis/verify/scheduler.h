@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/verify/assumptions.h"
 #include "analysis/verify/exit_tests.h"
 
 namespace gpuls::verify {
@@ -46,13 +47,13 @@ private:
   void runRange(BlockId first, BlockId end);
   void runBasicBlock(BlockId id);
   void gatherCohort(Arrivals& arrivals);
-  void branch(const BasicBlock& block);
-  std::optional<size_t> wayPastEarlyExit(const BasicBlock& block);
+  void branch(BlockId id);
   void take(const Edge& edge, const LaneSet& lanes, const LaneSet& sure);
 
   Machine& machine_;
   const Program& program_;
   std::vector<Arrivals> arrivals_;
+  Assumptions assumptions_;
   std::vector<LoopState> loops_;
   /// Innermost last.
   std::vector<uint32_t> openLoops_;

@@ -74,6 +74,7 @@ private:
     machine_.races.endInterval();
     machine_.timeline.passBarrier();
     block_.waited = {};
+    block_.hasWaitedInBlock = false;
     block_.meetings.barrier(op_.site, cohort_);
     if (block_.meetings.isOutOfStep())
       cohort_.certain = {};

@@ -129,6 +129,9 @@ TEST_CASE("a launch is followed through the statements ahead of it") {
       {"select case (n); case (1); i = 8; case default; i = 4; end select; call fill<<<1, 1>>>(fixed, i)",
        "<<<1, 1>>>(fixed[800], (((n=1)*4)+4))"},
       {"allocate(b(n, m)); call fill<<<1, 1>>>(b(:, 2), n)", "<<<1, 1>>>(b[]+(4*n), n)"},
+      {"block; use iso_c_binding; real, device, pointer :: p(:, :)\n"
+       "call c_f_pointer(c_devloc(fixed), p, [n, 3]); call fill<<<n, 1>>>(p, n); end block",
+       "<<<n, 1>>>(p[((4*n)*3)], n)"},
       {"call fill<<<1, 1>>>(fixed(2, :), 20)", "<<<1, 1>>>(a[], 20)"},
       {"associate (k => n + 1, f => fixed); call fill<<<k, 1>>>(f, n); end associate", "<<<(n+1), 1>>>(fixed[800], n)"},
       {"call fill<<<1, 8>>>(fixed, 8); call fill<<<1, 8>>>(fixed, 8); call fill<<<1, 9>>>(fixed, 9)",

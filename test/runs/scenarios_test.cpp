@@ -85,6 +85,41 @@ TEST_CASE("every choice meets the conditions around the launch, and the limits o
   CHECK(std::ranges::max(valuesOf(launch, threads)) <= 1024);
 }
 
+TEST_CASE("a block that is the size, up to a cap, gets a size above the cap") {
+  TestLaunch launch;
+  const Term n = launch.terms.input("n");
+  const Term block = launch.block[0] = launch.with(n, Min, 256);
+  const bool roundsUp = GENERATE(true, false);
+  launch.grid[0] =
+      launch.terms.apply(Divide, roundsUp ? launch.with(launch.terms.apply(Add, n, block), Subtract, 1) : n, block);
+  for (const int64_t size : valuesOf(launch, n)) {
+    CHECK(size > 256);
+    CHECK((size % 256 != 0) == roundsUp);
+  }
+}
+
+TEST_CASE("a share of a size is a whole number, and need not fill its blocks") {
+  TestLaunch launch;
+  const Term total = launch.terms.input("total");
+  const Term share = launch.with(total, Divide, 512);
+  launch.grid[0] = launch.roundedUp(share);
+  for (const int64_t size : valuesOf(launch, total)) {
+    CHECK(size % 512 == 0);
+    CHECK(size / 512 % 256 != 0);
+  }
+}
+
+TEST_CASE("a number that only chooses between sizes is no size, and may have to equal another") {
+  TestLaunch launch;
+  const Term n = launch.terms.input("n");
+  const Term direction = launch.terms.input("direction");
+  const Term other = launch.terms.input("other");
+  launch.grid[0] = launch.roundedUp(launch.terms.apply(Multiply, launch.with(direction, Equal, 3), n));
+  launch.conditions = {launch.terms.apply(Equal, direction, other)};
+  CHECK(valuesOf(launch, other).front() == 3);
+  CHECK(!Scenarios(launch).first()->values[launch.grid[0]].isStandIn);
+}
+
 TEST_CASE("a launch that cannot be reached is not run") {
   TestLaunch launch;
   const Term n = launch.terms.input("n");
@@ -134,6 +169,19 @@ TEST_CASE("few trips or blocks do not excuse a race, unless the extent is one th
     return isAboveOne(launch.grid[1])(scenario) || isAboveOne(launch.grid[2])(scenario);
   };
   CHECK(witnessesOf(launch, hasPlanes, race) == 0);
+}
+
+TEST_CASE("numbers with which a racing access overruns say nothing about the race") {
+  TestLaunch launch;
+  const Term n = launch.terms.input("n");
+  launch.grid[0] = launch.roundedUp(n);
+  const Site overrun = GENERATE(1, 3);
+  const auto run = [&](const Launch&, const Scenario&, Purpose purpose) {
+    const Fault race{.kind = Fault::Kind::Race, .step = {.site = 1}, .other = {.site = 2}};
+    const Fault other{.kind = Fault::Kind::Subscript, .step = {.site = overrun}};
+    return RunResult{{purpose == Purpose::Record ? race : other}, {1, 2, 3}};
+  };
+  CHECK(judge({.launches = {launch}}, run).witnesses.size() == (overrun == 1 ? 1 : 0));
 }
 
 TEST_CASE("with no launch and no block in sight, only shared memory can race") {

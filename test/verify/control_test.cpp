@@ -27,6 +27,26 @@ TEST_CASE("a branch on unknown data shows nothing, and the run goes on after it"
       .checkAll();
 }
 
+TEST_CASE("a whole block is taken into a branch on unknown data that holds a barrier, but into no second one") {
+  const auto test = [](const char* name, const std::string& body, uint32_t blocks = 1) {
+    return Case{name, "SHARED float s[64]; " + body, blocks};
+  };
+  Kernels(
+      {
+          test("inside", "if (*x) { barrier(); s[t] = a[t];\n b[t] = s[63 - t]; } //! race"),
+          test("in order", "if (*x) { s[t] = a[t]; barrier(); b[t] = s[63 - t]; }"),
+          test("in the other branch", "if (*x) b[t] = 0; else { barrier();\n s[t + 1] = 0; } //! overrun"),
+          test("nested", "if (x[0]) { barrier(); if (x[1]) { barrier();\n s[t + 1] = 0; } } //! overrun"),
+          test("a first trip", "for (int k = 0; k < *x; ++k) { barrier();\n s[t + 1] = 0; } //! overrun"),
+          test("a second trip", "for (int k = 0; k < *x; ++k) { s[t + k] = 0; barrier(); }"),
+          test("one after the other", "int k = 0; if (*x) { barrier(); k = 1; } if (!*x) { barrier(); s[t + k] = 0; }"),
+          test("an exit after it", "int k = 0; if (*x) { barrier(); k = 1; } if (*x) return; s[t + k] = 0;"),
+          test("for some blocks", "if (blockIndex(0) < *x) { barrier(); a[i] = 0; }", 9),
+          test("for some threads", "if (x[t]) { barrier(); s[t + 1] = 0; }"),
+      })
+      .checkAll();
+}
+
 TEST_CASE("the ends of a long loop are run, and what its middle may change is unknown") {
   static constexpr int64_t n = 100'000'000;
   const auto test = [](const char* name, const char* body) { return Case{name, body, 1, 64, n}; };

@@ -90,6 +90,9 @@ TEST_CASE("atomics race only with plain accesses, and order those that wait for 
                  if (!isLast) return;
                  s[t] = a[t]; b[t] = s[63 - t]; //! race)",
                4},
+              {"a flag that has no barrier", R"(SHARED int isLast;
+                 if (t == 0) { fence(); isLast = atomicAdd(x, 1) == gridSize(0) - 1; }
+                 if (isLast) b[t] = 0; //! race)"},
               {"a lock", "while (atomicExchange(x, 1)) {} a[0] += b[i]; fence(); x[0] = 0;", 4, 64, 256},
               {"a flag", R"(volatile int* flag = x;
                  if (i == 64) { a[0] = 1; fence(); *flag = 1; }

@@ -162,6 +162,10 @@ HostValues::Held HostValues::boundOfSection(const Value& section, const Step& bo
 }
 
 HostValues::Held HostValues::shapedBound(const Value& item, const Step& bound, Point point) {
+  if (item.call)
+    return bound.kind == Step::Kind::Lower
+               ? arithmetic_.constant(1)
+               : partOf(*actualAt(*item.call, 2), Step{Step::Kind::Element, bound.number}, point);
   if (item.kind != ValueKind::Part) {
     const Value* model = findKeyword(point.action->controls, "source");
     model = model ? model : findKeyword(point.action->controls, "mold");

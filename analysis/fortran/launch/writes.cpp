@@ -99,6 +99,9 @@ private:
     if (call.resolution == Resolution::StatementFunction ||
         (call.intrinsic && call.intrinsic->result != Intrinsic::Result::Subroutine && value.name != "loc"))
       return;
+    if (call.named && call.named->isBuiltin() && call.named->name == "c_f_pointer" && call.arguments.size() == 3)
+      if (const Value* pointer = actualAt(call, 1); pointer && actualAt(call, 2))
+        return add(*pointer, Write::Kind::Shaping, &value);
     if (!call.intrinsic && !(call.named && call.named->isBuiltin()) && !isLaunch(*action_))
       writes_.calls.emplace_back(action_, &value);
     for (const Argument& argument : call.arguments)

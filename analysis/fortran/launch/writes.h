@@ -10,7 +10,8 @@ struct Write {
   enum class Kind : uint8_t {
     /// `value` is the source.
     Assignment,
-    /// ALLOCATE, or a pointer assignment with bounds. `value` is the item, with its bounds if it has any.
+    /// ALLOCATE, or a pointer assignment with bounds. `value` is the item, with its bounds if it has any, or a call of
+    /// `c_f_pointer`.
     Shaping,
     /// `value` is the target.
     Pointing,

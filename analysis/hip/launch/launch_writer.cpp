@@ -89,7 +89,7 @@ private:
       } else if (node.operation == Operator::Input) {
         made = result_.terms.input("");
       } else {
-        const bool tests = isTested || node.operation >= Operator::Less;
+        const bool tests = isTested || node.isComparison();
         const Term left = copy(node.left, tests);
         made = result_.terms.apply(node.operation, left, copy(node.right, tests));
       }

@@ -42,9 +42,7 @@ Term TermBuilder::apply(Operator operation, Term left, Term right) {
   return add({operation, left, right});
 }
 
-bool TermBuilder::isCondition(Term term) const {
-  return (*this)[term].operation >= Operator::Less || compounds_.contains(term);
-}
+bool TermBuilder::isCondition(Term term) const { return (*this)[term].isComparison() || compounds_.contains(term); }
 
 Term TermBuilder::truth(Term term) { return isCondition(term) ? term : apply(Operator::NotEqual, term, constant(0)); }
 
@@ -107,7 +105,7 @@ llvm::SmallSetVector<Term, 8> TermBuilder::inputsOf(llvm::ArrayRef<Term> roots) 
     const runs::Terms::Node& node = (*this)[reached[next]];
     if (node.operation == Operator::Input)
       inputs.insert(reached[next]);
-    if (node.operation >= Operator::Add)
+    if (node.hasOperands())
       reached.insert_range(std::array{node.left, node.right});
   }
   return inputs;

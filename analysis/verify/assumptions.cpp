@@ -1,0 +1,52 @@
+#include "analysis/verify/assumptions.h"
+
+namespace gpuls::verify {
+
+std::optional<size_t> Assumptions::wayAt(BlockId id, bool isInLoop) {
+  if (open_ && (id < open_->first || id >= open_->end))
+    open_ = Region();
+  const BasicBlock& block = machine_.program.blocks[id];
+  const Register& conditions = machine_.registers[block.condition];
+  const Value& condition = conditions[0];
+  if (!conditions.isUniform() || condition.isKnown() || condition.has(Value::Tainted) ||
+      machine_.cohort().sure != machine_.cohort().present || (open_ && open_->end == 0))
+    return std::nullopt;
+  const std::optional<size_t> way = isInLoop ? std::nullopt : wayPastEarlyExit(block, condition);
+  return way ? way : wayToBarrier(id, condition);
+}
+
+/// A kernel that starts with `if (*done) return` is not launched in order to do nothing, and of the blocks that count
+/// themselves with an atomic, one does go on.
+std::optional<size_t> Assumptions::wayPastEarlyExit(const BasicBlock& block, const Value& condition) {
+  const auto leaves = [&](size_t way) { return machine_.program.blocks[block.edges[way].target].onlyLeaves; };
+  BlockState& state = *machine_.block;
+  if (leaves(0) == leaves(1) || (!state.hasWaited && (state.hasWritten || condition.has(Value::Vague))))
+    return std::nullopt;
+  const size_t way = leaves(0) ? 1 : 0;
+  // The stand-ins are in all that follows, so they must allow it.
+  if (condition.has(Value::Unknown) ? condition.has(Value::Guess | Value::StandIn)
+                                    : (condition.bits != 0) != (way == 0))
+    return std::nullopt;
+  state.isDoubted |= state.hasWaited || condition.has(Value::Varying);
+  return way;
+}
+
+/// A barrier under a condition says that whole blocks go there together.
+std::optional<size_t> Assumptions::wayToBarrier(BlockId id, const Value& condition) {
+  const Program& program = machine_.program;
+  const BasicBlock& block = program.blocks[id];
+  const auto* edge = llvm::find_if(block.edges, [&](const Edge& each) {
+    return each.target > id && program.blocks[each.target].firstBarrier < block.join;
+  });
+  if (edge == block.edges.end() || condition.has(Value::Guess) ||
+      machine_.cohort().certain != machine_.cohort().present)
+    return std::nullopt;
+  const bool tellsBlocksApart =
+      llvm::any_of(llvm::seq(3U), [&](unsigned axis) { return program.reads(Operation::BlockIndex, axis); });
+  BlockState& state = *machine_.block;
+  state.isDoubted |= state.hasWaited || (condition.has(Value::Varying) && tellsBlocksApart);
+  open_ = Region{id + 1, block.join};
+  return edge - block.edges.begin();
+}
+
+} // namespace gpuls::verify

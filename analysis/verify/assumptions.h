@@ -1,0 +1,31 @@
+#pragma once
+
+#include "analysis/verify/machine.h"
+
+namespace gpuls::verify {
+
+/// Finds the branches on unknown data at which a whole block can be taken one way, since the code there is plainly
+/// meant to run. Each lies on the way that the one before it chose, so no two conditions exclude each other.
+class Assumptions {
+public:
+  explicit Assumptions(Machine& machine) : machine_(machine) {}
+
+  void beginBlock() { open_.reset(); }
+  /// The edge that all the threads take at the end of this basic block.
+  std::optional<size_t> wayAt(BlockId id, bool isInLoop);
+
+private:
+  /// The basic blocks on the way that was chosen last.
+  struct Region {
+    BlockId first = 0;
+    BlockId end = 0;
+  };
+
+  std::optional<size_t> wayPastEarlyExit(const BasicBlock& block, const Value& condition);
+  std::optional<size_t> wayToBarrier(BlockId id, const Value& condition);
+
+  Machine& machine_;
+  std::optional<Region> open_;
+};
+
+} // namespace gpuls::verify
