@@ -4,12 +4,11 @@
 #include "analysis/gpu/occupancy.h"
 #include "analysis/gpu/wording.h"
 #include "server/check/json_output.h"
-#include "server/engine/file_writing.h"
+#include "server/check/record_file.h"
 #include "server/engine/kernel_figures.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <cmath>
 #include <filesystem>
@@ -28,7 +27,7 @@ using Entry = Baseline::Entry;
 
 constexpr Rule kernelRegression{"kernel-regression", Severity::Error};
 constexpr Rule kernelNotCompared{"kernel-not-compared", Severity::Warning};
-constexpr const char* versionKey = "gpulsBaseline";
+constexpr RecordFile baselineFile{"baseline", "--save-baseline", "gpulsBaseline", "kernels"};
 
 Baseline::MemoryUse recordOf(const gpu::MemoryUse& use, double threads) {
   const auto rounded = [](double value) { return std::round(value * 1000) / 1000; };
@@ -117,42 +116,27 @@ Baseline::Baseline(std::string path, llvm::ArrayRef<gpu::KernelReport> kernels, 
 }
 
 llvm::Expected<Baseline> Baseline::read(const std::string& path) {
-  const auto text = llvm::MemoryBuffer::getFile(path);
-  if (!text)
-    return llvm::createStringError("cannot read the baseline '" + path + "': " + text.getError().message());
   Baseline baseline;
   baseline.path_ = path;
-  try {
-    if (const auto json = nlohmann::json::parse((*text)->getBuffer()); json.at(versionKey) == 1) {
-      json.at("kernels").get_to(baseline.entries_);
-      for (auto [entry, saved] : llvm::zip(baseline.entries_, json.at("kernels")))
-        if (saved.contains("memory"))
-          entry.memory = saved.at("memory").get<Memory>();
-      return baseline;
-    }
-  } catch (const nlohmann::json::exception& error) {
-    return llvm::createStringError("'" + path + "' is not a baseline that --save-baseline wrote: " +
-                                   llvm::StringRef(error.what()).split("] ").second);
-  }
-  return llvm::createStringError("the baseline '" + path + "' is of another version of gpuls");
+  const auto take = [&](const nlohmann::json& record) {
+    Entry& entry = baseline.entries_.emplace_back(record.get<Entry>());
+    if (record.contains("memory"))
+      entry.memory = record.at("memory").get<Memory>();
+  };
+  if (llvm::Error error = baselineFile.read(path, take))
+    return error;
+  return baseline;
 }
 
 llvm::Error Baseline::write() const {
-  const auto old = llvm::MemoryBuffer::getFile(path_);
-  const llvm::StringRef oldText = old ? (*old)->getBuffer() : "";
-  if (!oldText.trim().empty() && !oldText.contains(versionKey))
-    return llvm::createStringError("'" + path_ + "' is not a baseline, so it was left as it is");
-  // A line for each kernel, so that a change reads well in a diff.
-  std::string text = llvm::formatv("{{\"{0}\": 1, \"kernels\": [", versionKey);
+  std::vector<std::string> records;
   for (const Entry& entry : entries_) {
-    nlohmann::json line(entry);
+    nlohmann::json record(entry);
     if (entry.memory)
-      line["memory"] = *entry.memory;
-    text += (&entry == entries_.data() ? "\n  " : ",\n  ") + line.dump();
+      record["memory"] = *entry.memory;
+    records.push_back(record.dump());
   }
-  if (llvm::Error error = replaceFile(path_, oldText, text + "\n]}\n"))
-    return llvm::createStringError("cannot write the baseline '" + path_ + "': " + llvm::toString(std::move(error)));
-  return llvm::Error::success();
+  return baselineFile.write(path_, records);
 }
 
 void Baseline::compare(Report& report, const FileStore& files) const {

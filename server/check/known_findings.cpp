@@ -1,10 +1,9 @@
 #include "server/check/known_findings.h"
 
 #include "analysis/project/files/paths.h"
-#include "server/engine/file_writing.h"
+#include "server/check/record_file.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
 #include <nlohmann/json.hpp>
@@ -12,7 +11,7 @@
 namespace gpuls {
 namespace {
 
-constexpr const char* versionKey = "gpulsKnownFindings";
+constexpr RecordFile knownFile{"list of known findings", "--save-known", "gpulsKnownFindings", "findings"};
 
 } // namespace
 
@@ -32,41 +31,22 @@ KnownFindings::Key KnownFindings::keyOf(const Diagnostic& finding, Places& place
 }
 
 llvm::Expected<KnownFindings> KnownFindings::read(const std::string& path) {
-  const auto text = llvm::MemoryBuffer::getFile(path);
-  if (!text)
-    return llvm::createStringError("cannot read the known findings '" + path + "': " + text.getError().message());
   KnownFindings known(path);
-  try {
-    const auto json = nlohmann::json::parse((*text)->getBuffer());
-    if (json.at(versionKey) != 1)
-      return llvm::createStringError("the known findings '" + path + "' are of another version of gpuls");
-    for (const nlohmann::json& entry : json.at("findings"))
-      known.counts_[{entry.at("file"), entry.at("code"), entry.at("line")}] += entry.at("count").get<unsigned>();
-  } catch (const nlohmann::json::exception& error) {
-    return llvm::createStringError(
-        "'" + path + "' is not a file that --save-known wrote: " + llvm::StringRef(error.what()).split("] ").second);
-  }
+  const auto take = [&](const nlohmann::json& record) {
+    known.counts_[{record.at("file"), record.at("code"), record.at("line")}] += record.at("count").get<unsigned>();
+  };
+  if (llvm::Error error = knownFile.read(path, take))
+    return error;
   return known;
 }
 
 llvm::Error KnownFindings::write() const {
-  const auto old = llvm::MemoryBuffer::getFile(path_);
-  const llvm::StringRef oldText = old ? (*old)->getBuffer() : "";
-  if (!oldText.trim().empty() && !oldText.contains(versionKey))
-    return llvm::createStringError("'" + path_ + "' is no list of known findings, so it was left as it is");
-  // A line for each, so that a change reads well in a diff.
-  std::vector<std::string> entries;
+  std::vector<std::string> records;
   for (const auto& [key, count] : counts_) {
     const auto& [file, code, line] = key;
-    entries.push_back("\n  " +
-                      nlohmann::ordered_json{{"file", file}, {"code", code}, {"line", line}, {"count", count}}.dump());
+    records.push_back(nlohmann::ordered_json{{"file", file}, {"code", code}, {"line", line}, {"count", count}}.dump());
   }
-  const std::string text =
-      "{\"" + std::string(versionKey) + "\": 1, \"findings\": [" + llvm::join(entries, ",") + "\n]}\n";
-  if (llvm::Error error = replaceFile(path_, oldText, text))
-    return llvm::createStringError("cannot write the known findings '" + path_ +
-                                   "': " + llvm::toString(std::move(error)));
-  return llvm::Error::success();
+  return knownFile.write(path_, records);
 }
 
 size_t KnownFindings::dropFrom(std::vector<Diagnostic>& findings, Places& places) const {
