@@ -170,6 +170,29 @@ TEST_CASE("fixed form keeps its columns") {
                {.name = "a.f"});
 }
 
+TEST_CASE("fixed form is not pushed past the card, nor is a Hollerith constant changed") {
+  const std::string tabs = "\t\t\t\tX=" + std::string(56, 'A') + "+B";
+  const std::string format = "    1 FORMAT(1X70HA\n     &B)\n";
+  checkBecomes("      DO I=1,2\n" + tabs + "\n" + format + "      END DO\n      END\n",
+               "      DO I = 1, 2\n\t  X = " + std::string(56, 'A') + " + B\n" + format + "      END DO\n      END\n",
+               {.name = "a.f"});
+}
+
+TEST_CASE("a line of up to 132 columns stays so, whatever the style allows") {
+  const std::string name(128, 'a');
+  checkBecomes(inProgram("x=" + name + "+b"), inProgram("x=" + name + "+b"), {{.lineLength = 200}});
+  checkBecomes(inProgram("x=" + name + "+b+c"), inProgram("  x = " + name + " + b + c"), {{.lineLength = 200}});
+}
+
+TEST_CASE("what a header that was not read could make a macro is left alone") {
+  const std::string header =
+      GENERATE(as<std::string>(), "#include \"absent.h\"\n", "#ifdef GPU\n#include \"gpu.h\"\n#endif\n");
+  checkBecomes(
+      header + inProgram("REAL :: x\nx=JOIN(a,b)\ncall check(first(1,2),second(3,4),third(5,6))\ny=f(a,b)"),
+      header + inProgram("  REAL :: x\n  x=JOIN(a,b)\ncall check(first(1,2),second(3,4),third(5,6))\n  y = f(a, b)"),
+      {{.lineLength = 40, .keywordCase = KeywordCase::Lower}});
+}
+
 TEST_CASE("a file that cannot be read is refused, with the line") {
   CHECK_THAT(formatted(inProgram("x = (1 +")), Catch::StartsWith("refused: line 2: "));
   CHECK(formatted(inProgram("do i = 1, 2")) == "refused: line 2: what opens here has no end");

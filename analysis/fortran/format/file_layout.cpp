@@ -48,14 +48,19 @@ private:
 
   uint32_t lineLength() const { return style_.lineLength.value_or(freeLineLength); }
 
-  /// Fixed form that fits a card must still do so, whatever length this build reads.
+  /// What fits the standard's line must still do so, whatever length the style or this build allows.
+  uint32_t lineLengthFor(uint32_t oldEnd) const {
+    const uint32_t standard = isFixed_ ? cardLineLength : standardLineLength;
+    return oldEnd <= standard ? std::min(standard, lineLength()) : lineLength();
+  }
+
   uint32_t columnsFor(llvm::ArrayRef<const Line*> lines) const {
+    uint32_t oldEnd = 0;
+    for (const Line* line : lines)
+      oldEnd = std::max(oldEnd, (line->ampersand.text.empty() ? line->tokens.back() : line->ampersand).end());
     if (!isFixed_)
-      return lineLength();
-    const bool fitsCard = llvm::all_of(lines, [](const Line* line) {
-      return line->tokens.back().column + line->tokens.back().text.size() <= cardLineLength - fixedMargin;
-    });
-    return std::min({fitsCard ? cardLineLength : lineLength(), lineLength(), page_.fixedColumns}) - fixedMargin;
+      return lineLengthFor(oldEnd);
+    return std::min(lineLengthFor(fixedMargin + oldEnd), page_.fixedColumns) - fixedMargin;
   }
 
   void place(const Passage& passage, bool isTable) {
@@ -71,9 +76,10 @@ private:
         .indent = std::max<uint32_t>(levels_.back(), isFixed_ || first.label.empty() ? 0 : first.label.size() + 1),
         .continuation = indentation_.width * (indentation_.usesTabs ? 1 : 2),
         .columns = columnsFor(lines),
-        .breaksLines = !keepsSpacing && !isFixed_,
+        .readColumns = isFixed_ ? page_.fixedColumns - fixedMargin : UINT32_MAX,
+        .breaksLines = !keepsSpacing && !isFixed_ && page_.knowsMacros,
         .keepsSpacing = keepsSpacing,
-        .keywordCase = style_.keywordCase.value_or(KeywordCase::Keep)};
+        .keywordCase = page_.knowsMacros ? style_.keywordCase.value_or(KeywordCase::Keep) : KeywordCase::Keep};
     std::vector<Row> rows = layOutPassage(lines, style);
     style.keepsSpacing = true;
     style.breaksLines = false;
@@ -115,14 +121,14 @@ private:
         }
       const uint32_t shared =
           part == &Line::comment ? longest + std::max<uint32_t>(leastGap, 1) : std::max(first.column, longest + 1);
-      const bool isShared =
-          end - begin > 1 && llvm::any_of(group, isPadded) && (part == &Line::comment || shared < lineLength());
+      const bool isShared = end - begin > 1 && llvm::any_of(group, isPadded) &&
+                            (part == &Line::comment || shared < lineLengthFor(first.end()));
       for (const size_t index : group) {
         const Token& token = lines_[index].*part;
         uint32_t gap = std::max<uint32_t>(token.gap.size(), 1);
         if (part == &Line::ampersand && lines_[index].splitsToken)
           gap = token.gap.size();
-        else if (part == &Line::ampersand && ends_[index] + gap >= lineLength())
+        else if (part == &Line::ampersand && ends_[index] + gap >= lineLengthFor(token.end()))
           gap = 1;
         columns[index] = isShared && !lines_[index].splitsToken ? shared : ends_[index] + gap;
         ends_[index] = columns[index] + token.text.size();
@@ -181,7 +187,8 @@ private:
     else if (nextCode && nextCode->indent == line.indent && nextCode->label.empty())
       indent = line.indent + shiftOf(outline_.owners[nextCode - lines_.begin()]);
     const bool isCode = line.comment.text.starts_with("!$") || line.comment.text.starts_with("!@");
-    return isCode && indent > line.indent && indent + line.comment.text.size() > lineLength() ? line.indent : indent;
+    const bool fits = indent <= line.indent || indent + line.comment.text.size() <= lineLengthFor(line.comment.end());
+    return isCode && !fits ? line.indent : indent;
   }
 
   llvm::ArrayRef<Line> lines_;

@@ -12,6 +12,8 @@ struct Page {
   llvm::StringRef lineEnd;
   /// A blank line that is indented, since the user is about to type there.
   size_t cursorLine = SIZE_MAX;
+  /// If not, no line is broken and no keyword changes its case, since either could damage a macro.
+  bool knowsMacros = true;
 };
 
 /// The new text of each line, without its line end.

@@ -1,6 +1,7 @@
 #include "analysis/fortran/format/format.h"
 
 #include "analysis/fortran/format/file_layout.h"
+#include "analysis/fortran/format/macros.h"
 #include "analysis/fortran/format/sameness.h"
 #include "analysis/fortran/source/source_form.h"
 #include "analysis/fortran/syntax/parsed_file.h"
@@ -37,28 +38,6 @@ llvm::Error checkReadable(const ParsedFile& parsed) {
                      fault.kind == NestingFault::Kind::Stray ? "nothing is open that this could close or continue"
                                                              : "what opens here has no end");
   return llvm::Error::success();
-}
-
-/// Those of any branch. A blank in a macro's argument may end up in a character constant.
-llvm::StringSet<> macroNamesIn(const LogicalSource& source, llvm::ArrayRef<Line> lines, const FileSettings& settings) {
-  llvm::StringSet<> names;
-  for (const Location definition : source.macroDefinitions)
-    names.insert(source.findFile(definition.file)->text(definition.span));
-  for (const MacroSetting& macro : settings.macros)
-    names.insert(llvm::StringRef(macro.name).split('(').first);
-  for (const Line& line : lines)
-    if (llvm::StringRef rest = line.kind == Line::Kind::Foreign ? line.text.ltrim("# \t") : "";
-        rest.consume_front("define"))
-      names.insert(rest.ltrim().take_while([](char c) { return llvm::isAlnum(c) || c == '_'; }));
-  return names;
-}
-
-/// `real` must not become the macro `REAL`, nor the other way round.
-void spareMacros(std::vector<Line>& lines, const llvm::StringSet<>& macros) {
-  for (Line& line : lines)
-    for (format::Token& token : line.tokens)
-      token.isKeyword = token.isKeyword && !macros.contains(token.text) && !macros.contains(token.text.lower()) &&
-                        !macros.contains(token.text.upper());
 }
 
 /// Without what the two texts share at each end, so that an editor's cursor stays where it is.
@@ -119,10 +98,13 @@ llvm::Expected<std::vector<TextEdit>> formatFortran(const SourceFilePtr& file, F
     if (page.cursorLine == lines.size())
       lines.push_back({.span = file->lineSpan(page.cursorLine)});
   }
-  const llvm::StringSet<> macros = macroNamesIn(*parsed->source, lines, settings);
-  const format::Outline outline = format::outlineOf(lines, page.form, macros);
-  if (style.keywordCase)
-    spareMacros(lines, macros);
+  const llvm::StringSet<> macros = format::macroNamesIn(*parsed->source, lines, settings);
+  format::Outline outline = format::outlineOf(lines, page.form, macros);
+  page.knowsMacros = !format::hasUnreadHeader(*parsed->source, lines, file->id());
+  if (!page.knowsMacros)
+    format::keepSpacingOfLikelyMacros(lines, outline);
+  else if (style.keywordCase)
+    format::keepCaseOfMacros(lines, macros);
   std::vector<TextEdit> edits =
       editsWithin(scope.range, file->id(), lines, outline, format::layOutFile(lines, outline, style, page));
   if (edits.empty())

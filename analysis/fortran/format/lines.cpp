@@ -29,11 +29,12 @@ Kind kindOfDirective(StringRef afterHash) {
   return word.starts_with("el") ? Kind::Else : word == "endif" ? Kind::EndIf : Kind::Foreign;
 }
 
-/// `5Hhello` may hold blanks and quotes that no token shows.
+/// `5Hhello` may hold blanks and quotes that no token shows. In a format, it may follow `1X` with no comma.
 bool startsHollerith(const Token& token, const Token* next) {
-  const StringRef rest = token.text.drop_while(llvm::isDigit);
-  return token.kind == Token::Kind::Number &&
-         (rest.starts_with_insensitive("h") || (rest.empty() && next && next->text.starts_with_insensitive("h")));
+  if (token.kind != Token::Kind::Number)
+    return false;
+  return token.text.contains_insensitive('h') ||
+         (llvm::isDigit(token.text.back()) && next && next->text.starts_with_insensitive("h"));
 }
 
 class Scanner {

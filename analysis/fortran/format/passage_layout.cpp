@@ -15,14 +15,15 @@ public:
     std::vector<Row> rows;
     for (const Line* line : lines_) {
       const uint32_t tail = line->ampersand.text.empty() ? 0 : ampersandColumns;
-      const uint32_t oldEnd = line->tokens.back().column + line->tokens.back().text.size() + tail;
+      const uint32_t oldEnd = line->tokens.back().end() + std::min<uint32_t>(tail, line->ampersand.gap.size() + 1);
+      const uint32_t limit = std::min(std::max(style_.columns, oldEnd), style_.readColumns);
       Row& row = rows.emplace_back();
       uint32_t indent = indentOf(*line);
       for (llvm::ArrayRef<Token> rest = line->tokens; !rest.empty(); indent = std::max(indent, continuedIndent())) {
         const size_t count = style_.breaksLines ? tokensThatFit(rest, indent, tail) : rest.size();
         row.pieces.push_back(write(rest.take_front(count), indent));
         rest = rest.drop_front(count);
-        if (row.pieces.back().end() + (rest.empty() ? tail : ampersandColumns) > std::max(style_.columns, oldEnd))
+        if (row.pieces.back().end() + (rest.empty() ? tail : ampersandColumns) > limit)
           return {};
       }
     }

@@ -22,6 +22,8 @@ struct PassageStyle {
   uint32_t continuation = 0;
   /// The columns that code may take.
   uint32_t columns = 0;
+  /// Those that the compiler reads. A line that had tabs may not fit them with blanks.
+  uint32_t readColumns = 0;
   bool breaksLines = false;
   bool keepsSpacing = false;
   KeywordCase keywordCase = KeywordCase::Keep;

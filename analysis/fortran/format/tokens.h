@@ -23,6 +23,7 @@ struct Token {
   /// Whether a blank belongs ahead of it.
   bool wantsGap = false;
 
+  uint32_t end() const { return column + text.size(); }
   bool is(llvm::StringRef symbol) const { return kind == Kind::Symbol && text == symbol; }
 };
 
