@@ -6,15 +6,19 @@ namespace {
 
 using namespace fortran;
 
-/// The best completion at the `^` of a file, with what it adds.
-std::string firstOffered(const std::string& text, const std::string& others = "") {
+/// The best completion at the `^` of a file.
+std::optional<Completion> bestOf(const std::string& text, const std::string& others = "") {
   IdeProject project("\n" + others + "!- user.cuf\n" + std::string(text).erase(text.find('^'), 1));
   SymbolIndex index(project.workspace);
   const auto items = project.ask(text, [&](const Query& query) { return complete(query, index); }).items;
   if (items.empty())
-    return "";
-  const Completion best =
-      std::ranges::min(items, {}, [](const Completion& item) { return std::tie(item.rank, item.label); });
+    return std::nullopt;
+  return std::ranges::min(items, {}, [](const Completion& item) { return std::tie(item.rank, item.label); });
+}
+
+/// With what it adds.
+std::string firstOffered(const std::string& text, const std::string& others = "") {
+  const Completion best = bestOf(text, others).value_or(Completion());
   return best.furtherEdits.empty() ? best.label : best.label + ", " + best.detail;
 }
 
@@ -30,6 +34,28 @@ TEST_CASE("completion ranks by what was typed, by scope and by the code around")
   CHECK(firstOffered(inProgram("real :: flux_a, flux_b\nflux_b = 1\nx = flu^")) == "flux_b");
   CHECK(firstOffered(inProgram("real :: flux_a, flux_b\nflux_a = 1\nx = flu^")) == "flux_a");
   CHECK(firstOffered(inProgram("use absent\ncall Swap_Halo(1)\ncall swa^")) == "Swap_Halo");
+}
+
+TEST_CASE("completion ranks by the order and the company that names had before") {
+  const std::string data = "real :: flux_x, flux_y, flux_z, area_y\n";
+  CHECK(firstOffered(inProgram(data + "flux_x = 1\nflux_z = 1\nflux_y = 1\nt = flux_x + flu^")) == "flux_z");
+  CHECK(firstOffered(inProgram(data + "flux_x = 1\nflux_y = 1\nflux_z = 1\nt = flux_x + flu^")) == "flux_y");
+  CHECK(firstOffered(inProgram(data + "area_y = flu^")) == "flux_y");
+  CHECK(firstOffered(inProgram("real :: RATE_a, Rate_b\nx = Rat^")) == "Rate_b");
+}
+
+TEST_CASE("a function is completed with its arguments, unless it is passed on or has them") {
+  const auto [code, snippet] = GENERATE(table<std::string, std::string>({
+      {"x = are^", "area(${1:r})"},
+      {"x = sqr^", "sqrt(${1:x})"},
+      {"i = cufftExecD^", "cufftExecD2Z($1)"},
+      {"x = are^(2.0)", ""},
+      {"call plot(are^", ""},
+      {"pointed => are^", ""},
+  }));
+  const std::string text = inProgram(code + "\ncontains\nreal function area(r, s)\noptional s\nend function\n"
+                                            "subroutine plot(f)\nreal, external :: f\nend subroutine");
+  CHECK(bestOf(text).value_or(Completion{.snippet = "none"}).snippet == snippet);
 }
 
 TEST_CASE("completion ranks by the type and the memory that are expected") {

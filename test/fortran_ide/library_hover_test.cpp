@@ -1,5 +1,6 @@
 #include "analysis/fortran/ide/hover.h"
 
+#include "analysis/fortran/ide/signature_help.h"
 #include "test/fortran_ide/ide_fixture.h"
 
 namespace gpuls::test {
@@ -30,6 +31,14 @@ end
   CHECK(at("^cublasDscal").paragraphs == Strings{"Computes `x = alpha * x`."});
   CHECK_THAT(at("^MPI_Bcast").declaration, Catch::Contains("real(8), device :: buffer(*)  ! any type, host or device"));
   CHECK_THAT(at("^MPI_Send").declaration, Catch::Contains("type(*) :: buf(*)  ! any type, host or device"));
+}
+
+TEST_CASE("a library's signature has the name by which it is called") {
+  IdeProject project("use cublas\ncall cublasDgemm('n', )\nend\n");
+  const SignatureHelp help = project.ask("'n', ^", fortran::signatureHelp);
+  REQUIRE(!help.signatures.empty());
+  for (const Signature& signature : help.signatures)
+    CHECK_THAT(signature.label, Catch::StartsWith("cublasDgemm("));
 }
 
 } // namespace gpuls::test

@@ -11,23 +11,32 @@ std::string escaped(llvm::StringRef name) {
   return llvm::join(llvm::SmallVector<llvm::StringRef>(llvm::split(name, '$')), "\\$");
 }
 
+bool isRequired(const ParameterList& list, size_t index) {
+  if (list.form)
+    return !(*list.form)[index].has(IntrinsicDummy::Trait::Optional);
+  const Symbol* dummy = list.parameters[index].symbol;
+  return dummy && !dummy->has(Attribute::Optional);
+}
+
 } // namespace
 
 std::string callSnippet(llvm::StringRef name, llvm::ArrayRef<ParameterList> lists) {
   const bool launches = !lists.empty() && llvm::all_of(lists, [](const ParameterList& list) {
-    return list.callee->interface->space == Space::Kernel;
+    return list.callee && list.callee->interface->space == Space::Kernel;
   });
   unsigned stops = launches ? 2 : 0;
   llvm::SmallVector<std::string> arguments;
-  if (lists.size() != 1)
+  if (lists.size() != 1 || (!lists.front().callee && !lists.front().form))
     arguments.push_back("$" + std::to_string(++stops));
   else
-    for (const auto& [dummyName, dummy] : lists.front().parameters)
-      if (dummy && !dummy->has(Attribute::Optional))
-        arguments.push_back("${" + std::to_string(++stops) + ":" + escaped(dummyName) + "}");
+    for (const auto [index, parameter] : llvm::enumerate(lists.front().parameters))
+      if (isRequired(lists.front(), index))
+        arguments.push_back("${" + std::to_string(++stops) + ":" + escaped(parameter.name) + "}");
   return escaped(name) + (launches ? chevrons : "") + "(" + llvm::join(arguments, ", ") + ")";
 }
 
-std::string launchSnippet(llvm::StringRef name) { return escaped(name) + chevrons + "($3)"; }
+std::string callSnippet(llvm::StringRef name, bool isKernel) {
+  return escaped(name) + (isKernel ? chevrons + std::string("($3)") : "($1)");
+}
 
 } // namespace gpuls::fortran

@@ -8,7 +8,7 @@ namespace gpuls::fortran {
 
 /// With chevrons if each of the lists is a kernel's, and with the required arguments if there is just one list.
 std::string callSnippet(llvm::StringRef name, llvm::ArrayRef<ParameterList> lists);
-/// For a kernel whose dummies are not known.
-std::string launchSnippet(llvm::StringRef name);
+/// For a procedure whose dummies are not known.
+std::string callSnippet(llvm::StringRef name, bool isKernel);
 
 } // namespace gpuls::fortran

@@ -4,6 +4,7 @@
 #include "analysis/fortran/ide/builtin_exports.h"
 #include "analysis/fortran/ide/call_snippets.h"
 #include "analysis/fortran/ide/completion_directives.h"
+#include "analysis/fortran/ide/completion_expectation.h"
 #include "analysis/fortran/ide/completion_filters.h"
 #include "analysis/fortran/ide/completion_ranking.h"
 #include "analysis/fortran/ide/describe.h"
@@ -115,6 +116,8 @@ private:
   }
 
   void addNames() {
+    callsFunctions_ = (place_ == Place::Expression || place_ == Place::Member) && typed_.role == StatementRole::Code &&
+                      !takesProcedure(view_, typed_.text, loose_);
     switch (place_) {
     case Place::Member: return addMembers();
     case Place::ExportedName: return addExported();
@@ -194,7 +197,7 @@ private:
       if ((!isPublic && !scope_->isWithin(*type.unit->scope)) || !isCallableFrom(member, space_) ||
           (isCalled ? !isSubroutine(member) && !member.type.derived : isSubroutine(member) && isBinding))
         return;
-      if (Completion* item = add(name, member, Local); item && isCalled)
+      if (Completion* item = add(name, member, Local); item && (isCalled || isFunctionReference(member)))
         addCallSnippet(*item, member);
     });
     for (const Symbol* parent = loose_.object->parentType; parent; parent = parent->parentType)
@@ -250,8 +253,13 @@ private:
     const bool comesFirst = inLaunch_ ? symbol.isData() && hasAttribute(symbol.memory) && !isHostOnly(symbol.memory)
                                       : place_ == Place::Subroutine && kindOf(symbol) == EntityKind::Kernel;
     Completion* item = add(name, symbol, comesFirst ? Best : isLocal ? Local : symbol.isBuiltin() ? BuiltIn : Visible);
-    if (item && place_ == Place::Subroutine)
+    if (item && (place_ == Place::Subroutine || isFunctionReference(symbol)))
       addCallSnippet(*item, symbol);
+  }
+
+  bool isFunctionReference(const Symbol& symbol) const {
+    const bool isFunction = (symbol.kind == SymbolKind::Generic || symbol.interface) && !isSubroutine(symbol);
+    return isFunction && callsFunctions_;
   }
 
   void addVisible() {
@@ -271,8 +279,13 @@ private:
   }
 
   void addCallSnippet(Completion& item, const Symbol& symbol) const {
-    if (!symbol.isData() && !argumentsFollow())
-      item.snippet = callSnippet(item.label, parameterListsOf(view_, {.found = {{&symbol}}, .isMember = true}));
+    if (!symbol.isData())
+      addArguments(item, {.found = {{&symbol}}, .isMember = true});
+  }
+
+  void addArguments(Completion& item, const LooseText::Word& callee) const {
+    if (!argumentsFollow())
+      item.snippet = callSnippet(item.label, parameterListsOf(view_, callee));
   }
 
   void addIntrinsics() {
@@ -285,8 +298,12 @@ private:
       const bool needsHost = isCalled ? intrinsic.name != "mvbits" : llvm::is_contained(hostOnly, intrinsic.name);
       if (!isDocumented(intrinsic) || isCalled != (place_ == Place::Subroutine) || (needsHost && runsOnDevice(space_)))
         continue;
-      if (Completion* item = add(intrinsic.name, EntityKind::Function, BuiltIn, headerOf(intrinsic)))
-        item->documentation = summaryOf(intrinsic);
+      Completion* item = add(intrinsic.name, EntityKind::Function, BuiltIn, headerOf(intrinsic));
+      if (!item)
+        continue;
+      item->documentation = summaryOf(intrinsic);
+      if (isCalled || callsFunctions_)
+        addArguments(*item, {.name = Name::of(intrinsic.name)});
     }
   }
 
@@ -361,13 +378,16 @@ private:
     Edits edits = isExternal ? Edits() : useEdits(symbol);
     if (!isExternal && (edits.empty() || edits.front().location.file != view_.analysis.file))
       return;
-    const bool launches = symbol.kind == EntityKind::Kernel && place_ == Place::Subroutine && !argumentsFollow();
-    result_.items.push_back({.label = symbol.name,
-                             .kind = symbol.kind,
-                             .detail = isExternal ? "external" : "adds: use " + symbol.container,
-                             .snippet = launches ? launchSnippet(symbol.name) : "",
-                             .rank = NeedsUse,
-                             .furtherEdits = std::move(edits)});
+    const bool isCalled =
+        place_ == Place::Subroutine ||
+        (callsFunctions_ && (symbol.kind == EntityKind::Function || symbol.kind == EntityKind::Interface));
+    result_.items.push_back(
+        {.label = symbol.name,
+         .kind = symbol.kind,
+         .detail = isExternal ? "external" : "adds: use " + symbol.container,
+         .snippet = isCalled && !argumentsFollow() ? callSnippet(symbol.name, symbol.kind == EntityKind::Kernel) : "",
+         .rank = NeedsUse,
+         .furtherEdits = std::move(edits)});
   }
 
   const Query& query_;
@@ -380,6 +400,8 @@ private:
   Place place_;
   Space space_;
   bool inLaunch_ = false;
+  /// A function's name here gets its arguments.
+  bool callsFunctions_ = false;
   Completions result_;
   llvm::StringSet<> offered_;
   OfferedSymbols symbols_;

@@ -91,11 +91,22 @@ void Expectation::expectArgument(const FileView& view, const Scope& scope, const
 
 int Expectation::pointsFor(const Symbol& symbol) const {
   if (constant_ && symbol.owner == constant_->owner && symbol.site.statement == constant_->site.statement)
-    return &symbol == constant_ ? 32 : 28;
+    return &symbol == constant_ ? 52 : 48;
   if (dummies_.empty())
     return category_ != TypeCategory::Unknown && typeOf(symbol).is(category_) ? 6 : 0;
   return std::ranges::max(
       llvm::map_to_vector(dummies_, [&](const Symbol* dummy) { return pointsAsArgument(symbol, *dummy); }));
+}
+
+bool takesProcedure(const FileView& view, llvm::StringRef before, const LooseText& loose) {
+  const LooseText::Word* head = loose.openHead();
+  if (!head)
+    return before.rtrim().ends_with("=>");
+  return head->name == "c_funloc" || llvm::any_of(parameterListsOf(view, *head), [&](const ParameterList& list) {
+           const size_t index = list.indexOf(loose.open.back().keywords);
+           const Symbol* dummy = index < list.parameters.size() ? list.parameters[index].symbol : nullptr;
+           return dummy && dummy->kind == SymbolKind::Procedure;
+         });
 }
 
 } // namespace gpuls::fortran

@@ -24,4 +24,7 @@ private:
   const Symbol* constant_ = nullptr;
 };
 
+/// Whether a procedure here is passed on or pointed to, and not called.
+bool takesProcedure(const FileView& view, llvm::StringRef before, const LooseText& loose);
+
 } // namespace gpuls::fortran

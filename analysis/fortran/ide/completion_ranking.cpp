@@ -1,10 +1,10 @@
 #include "analysis/fortran/ide/completion_ranking.h"
 
 #include "analysis/fortran/ide/completion_expectation.h"
+#include "analysis/fortran/ide/completion_usage.h"
 #include "analysis/fortran/ide/symbol_index.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringMap.h>
 
 #include <cmath>
 
@@ -17,75 +17,43 @@ constexpr llvm::StringLiteral commonNames[] = {
     "threadidx", "blockidx", "blockdim", "griddim", "syncthreads", "atomicadd", "cudadevicesynchronize", "cudasuccess",
     "abs", "allocated", "cmplx", "cos", "dble", "exp", "int", "log", "max", "min", "mod", "present", "real", "sin",
     "size", "sqrt", "sum", "trim",
+    "mpi_allreduce", "mpi_barrier", "mpi_bcast", "mpi_comm_rank", "mpi_comm_size", "mpi_comm_world",
+    "mpi_double_precision", "mpi_finalize", "mpi_init", "mpi_integer", "mpi_sum", "mpi_wtime",
     // clang-format on
 };
 
-/// How many words and marks at the end of two texts are the same, up to a few. Their starts count as a mark.
-unsigned commonEnding(llvm::StringRef left, llvm::StringRef right) {
-  constexpr unsigned most = 5;
-  const auto takeLast = [](llvm::StringRef& text) {
-    text = text.rtrim();
-    const size_t word = text.size() - wordStart(text, text.size());
-    const llvm::StringRef last = text.take_back(std::max<size_t>(word, 1));
-    text = text.drop_back(last.size());
-    return last;
-  };
-  for (unsigned count = 0; count < most; ++count) {
-    const llvm::StringRef last = takeLast(left);
-    if (!last.equals_insensitive(takeLast(right)))
-      return count;
-    if (last.empty())
-      return count + 1;
-  }
-  return most;
+// The points below were fitted to real code. Ten more make a name about three times as likely.
+
+double pointsFor(const Usage& usage) {
+  const auto damped = [](double sum) { return std::log2(1 + 50 * sum); };
+  constexpr double forAnyMention = 22;
+  return forAnyMention + 0.5 * damped(usage.uses) + 2.3 * usage.likeLeadIn + (usage.followsLikeStatement ? 13 : 0) +
+         2.4 * damped(usage.followsLast) + 3 * damped(usage.followsLastTwo) + 2.3 * damped(usage.precedesNext);
 }
 
-/// How much the statements around the cursor use each word that starts with the typed letters. A use counts more the
-/// nearer it is, and the more of what leads up to it is like what leads up to the cursor.
-class Mentions {
-public:
-  Mentions(const RankingContext& context, llvm::StringRef typed) {
-    const FileView& view = context.view;
-    const StatementIndex cursor = view.statementAt({view.analysis.file, context.word});
-    if (cursor == noStatement)
-      return;
-    const llvm::ArrayRef<SourceStatement> statements = view.syntax.source->statements;
-    const bool isOwn = view.extentOf(cursor).span.touches(context.word.begin);
-    const size_t end = std::min<size_t>(statements.size(), cursor + reach);
-    for (size_t index = cursor - std::min(cursor, reach); index < end; ++index) {
-      const llvm::StringRef text = isOwn && index == cursor ? context.before : statements[index].text;
-      // A statement seldom repeats a name.
-      const double distance = isOwn && index == cursor ? 10 : std::abs(static_cast<double>(index) - cursor);
-      forEachWord(text, [&](llvm::StringRef word) {
-        if (!word.starts_with_insensitive(typed))
-          return;
-        const unsigned alike = commonEnding(text.take_front(word.data() - text.data()), context.before);
-        weights_[word.lower()] += std::pow(2.5, alike) / (distance + 3);
-      });
-    }
-  }
-
-  int pointsFor(llvm::StringRef word) const { return static_cast<int>(5 * std::log2(1 + 50 * weights_.lookup(word))); }
-
-private:
-  /// In statements, either way.
-  static constexpr StatementIndex reach = 300;
-
-  llvm::StringMap<double> weights_;
-};
+/// `flux_x` goes with `area_x`. `rest` is the part of the name that has not been typed.
+double pointsForEnding(llvm::StringRef name, llvm::StringRef rest, const LooseText& loose) {
+  constexpr ptrdiff_t mostLetters = 4;
+  ptrdiff_t letters = 0;
+  for (const LooseText::Word& word : loose.words)
+    if (const llvm::StringRef other = word.name.str(); other != name)
+      letters = std::max(letters,
+                         std::mismatch(rest.rbegin(), rest.rend(), other.rbegin(), other.rend()).first - rest.rbegin());
+  return 4.0 * static_cast<double>(std::min(letters, mostLetters));
+}
 
 int pointsFor(Origin origin, bool hasLetters, const LooseText& loose) {
   switch (origin) {
   case Best: return hasLetters ? 40 : 200;
   case ArgumentKeyword: {
     const bool needsKeyword = llvm::any_of(loose.open.back().keywords, [](Name given) { return given != Name(); });
-    return !hasLetters || needsKeyword ? 110 : 5;
+    return !hasLetters || needsKeyword ? 110 : 30;
   }
   case Local: return 24;
   case Visible: return 20;
   case Keyword: return 18;
-  case BuiltIn: return 10;
-  case NeedsUse: return -20;
+  case BuiltIn: return 16;
+  case NeedsUse: return -10;
   }
   return 0;
 }
@@ -95,22 +63,29 @@ int pointsFor(Origin origin, bool hasLetters, const LooseText& loose) {
 void rankCompletions(llvm::MutableArrayRef<Completion> items, const OfferedSymbols& symbols,
                      const RankingContext& context) {
   const llvm::StringRef typed = context.view.text().text(context.word);
-  const Mentions mentions(context, typed);
+  const llvm::StringMap<Usage> usages = usageAround(context.view, context.word, context.before);
   const Expectation expectation(context.view, context.scope, context.before, context.loose);
-  using Key = std::tuple<bool, int, unsigned>;
+  using Key = std::tuple<bool, long, unsigned>;
   std::vector<Key> keys;
   for (const auto [index, item] : llvm::enumerate(items)) {
     const llvm::StringRef label = item.label;
     const std::string word = label.take_while(isNameCharacter).lower();
-    int points = pointsFor(static_cast<Origin>(item.rank), !typed.empty(), context.loose);
-    if (item.rank != ArgumentKeyword && item.kind != EntityKind::Snippet)
-      points += mentions.pointsFor(word);
-    if (item.rank == BuiltIn && llvm::is_contained(commonNames, word))
-      points += 9;
+    double points = pointsFor(static_cast<Origin>(item.rank), !typed.empty(), context.loose);
+    if (const auto usage = usages.find(word);
+        usage != usages.end() && item.rank != ArgumentKeyword && item.kind != EntityKind::Snippet)
+      points += pointsFor(usage->second);
+    if (!typed.empty())
+      points += pointsForEnding(word, llvm::StringRef(word).substr(typed.size()), context.loose);
+    if (item.rank >= BuiltIn && llvm::is_contained(commonNames, word))
+      points += typed.empty() ? 3 : 15;
+    // Capitals are typed on purpose.
+    if (llvm::any_of(typed, llvm::isUpper) && label.starts_with(typed))
+      points += 15;
     // Without letters, what the place expects is the best guide.
     if (const Symbol* symbol = symbols.lookup(index))
       points += expectation.pointsFor(*symbol) * (typed.empty() ? 4 : 1);
-    keys.emplace_back(!label.starts_with_insensitive(typed), -points, fuzzyDistance(typed, label).value_or(0));
+    keys.emplace_back(!label.starts_with_insensitive(typed), -std::lround(points),
+                      fuzzyDistance(typed, label).value_or(0));
   }
   std::vector<Key> order = keys;
   std::ranges::sort(order);

@@ -30,8 +30,16 @@ Signature chevronSignature(const LooseText::Bracket& bracket, bool isLoop) {
   return signature;
 }
 
+llvm::StringRef labelOf(const ParameterList& list, const LooseText::Word& name) {
+  if (!list.callee)
+    return name.name.str();
+  // The names of a library's specifics are ours, not the vendor's.
+  const Symbol* named = name.found.first();
+  return list.callee->isBuiltin() && named && named->isBuiltin() ? named->spelling : list.callee->spelling;
+}
+
 Signature signatureOf(const ParameterList& list, const LooseText::Word& name, llvm::ArrayRef<Name> keywords) {
-  Signature signature{(list.callee ? list.callee->spelling : name.name.str()).str() + "("};
+  Signature signature{labelOf(list, name).str() + "("};
   for (const auto& [text, symbol] : list.parameters) {
     const std::string comment = symbol ? documentationOf(*symbol) : "";
     addParameter(signature, text,
