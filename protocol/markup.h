@@ -10,6 +10,7 @@ public:
   explicit Markup(MarkupKind kind) : kind_(kind) {}
 
   void addCode(llvm::StringRef language, llvm::StringRef code);
+  /// What stands between single backticks is shown as code.
   void addParagraph(llvm::StringRef text);
   const std::string& text() const { return text_; }
 

@@ -79,5 +79,18 @@ TEST_CASE("source text stays text in a hover") {
   CHECK(lines.text() == "a\r\\===\n\t\\- b");
 }
 
+TEST_CASE("a paragraph keeps its code spans and its names free of backslashes") {
+  const auto [text, shown] = GENERATE(table<std::string, std::string>({
+      {"Use `a(*) <b>` for cuda_stream_kind.", "Use `a(*) <b>` for cuda_stream_kind."},
+      {"_a_ `<b>", R"(\_a\_ \`\<b\>)"},
+      {"``<b>`", R"(\`\`\<b\>\`)"},
+      {"`<b>``", R"(\`\<b\>\`\`)"},
+      {"`a\n<b>`", "\\`a\n\\<b\\>\\`"},
+  }));
+  Markup markup(MarkupKind::Markdown);
+  markup.addParagraph(text);
+  CHECK(markup.text() == shown);
+}
+
 } // namespace
 } // namespace gpuls::protocol
