@@ -30,8 +30,19 @@ void answerWhenCompiled(Session& session, FileId file, const Reply& reply, std::
   session.kernels.whenCurrent(file, [reply, answer = std::move(answer)] { reply.attempt([&] { reply(answer()); }); });
 }
 
-Json lensCommand(Session& session, const gpu::KernelReport& report, bool isInstance) {
-  Json command = {{"title", (isInstance ? report.name + " on " : "") + figuresSummary(report)}, {"command", ""}};
+bool hasFigures(const gpu::KernelReport& report) { return report.resources.has_value(); }
+
+/// A kernel's lenses share a line, and a long reason would push the other targets' figures off it.
+std::string lensTitle(const gpu::KernelReport& report, const Reports& siblings) {
+  if (!hasFigures(report) && llvm::any_of(siblings, hasFigures))
+    return report.target + ": " + nameOf(report.status).str();
+  return figuresSummary(report);
+}
+
+Json lensCommand(Session& session, const gpu::KernelReport& report, const std::string& title) {
+  Json command = {{"title", title}, {"command", ""}};
+  if (!hasFigures(report))
+    command["tooltip"] = figuresSummary(report);
   if (llvm::is_contained(session.capabilities.commands, showKernelCommand)) {
     command["command"] = showKernelCommand;
     command["arguments"] = Json::array({{{"textDocument", {{"uri", session.documents.uriOf(report.location.file)}}},
@@ -49,9 +60,10 @@ Json lensesOf(Session& session, FileId file) {
     const Location place = reports.front().location;
     const bool isInstance =
         llvm::count_if(kernels, [&](const Reports& other) { return other.front().location == place; }) > 1;
-    for (const gpu::KernelReport& report : reports)
-      lenses.push_back(
-          {{"range", session.documents.rangeOf(place)}, {"command", lensCommand(session, report, isInstance)}});
+    for (const gpu::KernelReport& report : reports) {
+      const std::string title = (isInstance ? report.name + " on " : "") + lensTitle(report, reports);
+      lenses.push_back({{"range", session.documents.rangeOf(place)}, {"command", lensCommand(session, report, title)}});
+    }
   }
   return lenses;
 }
@@ -122,12 +134,14 @@ void answerForKernel(Session& session, const protocol::AssemblyParams& params, c
     throw RequestError(ErrorCode::InvalidParams, gpu::unknownTargetMessage(params.target));
   answerWhenCompiled(session, file, reply, [&session, file, params, target, answer]() -> Json {
     const Reports reports = kernelAtLine(session, file, params.position.line, params.name);
-    for (const gpu::KernelReport& report : reports)
-      if (!target || report.target == target->name)
-        return answer(session, report);
-    if (!reports.empty())
+    if (reports.empty())
+      return nullptr;
+    const auto chosen = llvm::find_if(reports, [&](const gpu::KernelReport& report) {
+      return target ? report.target == target->name : hasFigures(report);
+    });
+    if (chosen == reports.end() && target)
       throw RequestError(ErrorCode::RequestFailed, target->name.str() + " is not among the file's targets");
-    return nullptr;
+    return answer(session, chosen == reports.end() ? reports.front() : *chosen);
   });
 }
 

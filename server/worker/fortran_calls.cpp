@@ -25,17 +25,20 @@ llvm::Value* newLocal(llvm::IRBuilder<>& builder, llvm::Type* type) {
   return builder.CreateAddrSpaceCast(builder.CreateAlloca(type), builder.getPtrTy());
 }
 
+/// Each use reads anew, so that the instructions belong to its statement. The optimiser drops the repeats.
 void readIntoLocals(llvm::GlobalVariable& variable, const Function& reader) {
   llvm::convertUsersOfConstantsToInstructions({&variable});
   llvm::DenseMap<Function*, llvm::Value*> copies;
   for (llvm::Use& use : llvm::make_early_inc_range(variable.uses())) {
-    Function* function = llvm::cast<llvm::Instruction>(use.getUser())->getFunction();
+    auto* user = llvm::cast<llvm::Instruction>(use.getUser());
+    Function* function = user->getFunction();
+    llvm::IRBuilder<> builder(&function->getEntryBlock(), function->getEntryBlock().begin());
     llvm::Value*& copy = copies[function];
-    if (!copy) {
-      llvm::IRBuilder<> builder(&function->getEntryBlock(), function->getEntryBlock().begin());
+    if (!copy)
       copy = newLocal(builder, variable.getValueType());
-      builder.CreateCall(declare(*variable.getParent(), reader), copy);
-    }
+    const auto* merge = llvm::dyn_cast<llvm::PHINode>(user);
+    builder.SetInsertPoint(merge ? merge->getIncomingBlock(use)->getTerminator() : user);
+    builder.CreateCall(declare(*variable.getParent(), reader), copy);
     use.set(copy);
   }
   variable.eraseFromParent();

@@ -178,6 +178,29 @@ TEST_CASE("the assembly has the kernel's loads, stores and barriers, each at its
   CHECK_THAT(editor.codeOf(loop, "k.cuf", 12), Catch::Contains(shuffle) && Catch::Contains(store));
 }
 
+TEST_CASE("the statement that reads a thread's index has the instructions, and no declaration has any") {
+  KernelEditor editor;
+  editor.open("t.cuf", "module m\ncontains\nattributes(global) subroutine k(a)\nreal :: a(32, 32)\ninteger :: x, y\n"
+                       "x = threadIdx%x\ny = threadIdx%y\na(x, y) = 1\nend subroutine\nend module\n");
+  const Json place = {{"textDocument", {{"uri", editor.uriOf("t.cuf")}}}, {"position", position(5, 0)}};
+  const Json assembly = editor.request("gpuls/assembly", place).at("result");
+  CHECK(editor.codeOf(assembly, "t.cuf", 4).empty());
+  CHECK_THAT(editor.codeOf(assembly, "t.cuf", 5), Catch::Contains("%tid.x"));
+  CHECK_THAT(editor.codeOf(assembly, "t.cuf", 6), Catch::Contains("%tid.y"));
+}
+
+TEST_CASE("a skipped target takes little of the lens, and the assembly is that of the next") {
+  Editor editor(Editor::Channel::Pipes, {"GPULS_PTXAS=/no/ptxas"});
+  editor.write(".gpuls.json", R"({"targets": ["h100", "mi300x"], "allTargets": true})");
+  editor.initialize();
+  editor.open("k.cuf", helper + kernel);
+  const Json place = {{"textDocument", {{"uri", editor.uriOf("k.cuf")}}}, {"position", position(12, 0)}};
+  CHECK(editor.request("gpuls/assembly", place).at("result")["target"] == "gfx942");
+  const Json command = editor.request("textDocument/codeLens", place).at("result")[0]["command"];
+  CHECK(command["title"] == "sm_90: skipped");
+  CHECK_THAT(command.value("tooltip", ""), Catch::Contains("ptxas"));
+}
+
 TEST_CASE("a change to a callee in another file reaches the figures") {
   KernelEditor editor;
   editor.ask("gpuls/kernels");
