@@ -3,8 +3,8 @@
 #include "analysis/base/embedded_file.h"
 #include "analysis/catalogue/suggestion.h"
 
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FormatVariadic.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
 
 namespace gpuls {
 
@@ -26,25 +26,6 @@ std::vector<RuleExample> findExamples(llvm::StringRef body) {
     body = after;
   }
   return examples;
-}
-
-/// Moves each example's options from its fence, where a reader would not see them, to a line above it.
-std::string presentBody(llvm::StringRef body, bool markdown) {
-  std::string result;
-  bool inExample = false;
-  for (const llvm::StringRef line : llvm::split(body, '\n')) {
-    if (!line.starts_with(fence)) {
-      result += (inExample && !markdown && !line.empty() ? "    " : "") + line.str() + "\n";
-      continue;
-    }
-    inExample = !inExample;
-    const llvm::StringRef flags = line.split("flags=\"").second.split('"').first;
-    if (!flags.empty())
-      result += "With `" + flags.str() + "`:\n\n";
-    if (markdown)
-      result += (line.starts_with("```hip") ? "```cpp" : line.split(' ').first.str()) + "\n";
-  }
-  return result;
 }
 
 } // namespace
@@ -73,7 +54,7 @@ llvm::ArrayRef<RuleFamily> ruleFamilies() {
     std::vector<RuleFamily> parsed;
     for (const EmbeddedFile& file : rulePageFiles())
       if (RuleFamily family = parseRuleFamily(file.text); !family.pages.empty())
-        parsed.push_back(std::move(family));
+        parsed.emplace_back(std::move(family)).path = file.name;
     return parsed;
   }();
   return families;
@@ -96,41 +77,6 @@ std::optional<std::string> checkRuleCode(llvm::StringRef code) {
     for (const RulePage& page : family.pages)
       codes.push_back(page.code);
   return unknownNameMessage("rule", code, codes);
-}
-
-std::string explainRule(llvm::StringRef code) {
-  std::vector<std::string> texts;
-  for (const RuleFamily& family : ruleFamilies())
-    for (const RulePage& page : family.pages)
-      if (page.code == code)
-        texts.push_back(llvm::formatv("{0} ({1})\n\n{2}", code, family.title, presentBody(page.body, false)));
-  return llvm::join(texts, "\n");
-}
-
-std::string rulesManual() {
-  std::string index = "<!-- Written by `./dev docs` from the Markdown files beside the checks. -->\n"
-                      "# Rules\n\n"
-                      "An error is something that your compiler rejects or that is certain to fail on the GPU.\n"
-                      "A warning is very probably a bug. Anything else is a note.\n"
-                      "`gpuls --explain CODE` prints one rule; [the command line](command-line.md#silencing-a-rule)\n"
-                      "shows how to silence one.\n\n"
-                      "| Family | Rules |\n| --- | --- |\n";
-  std::string pages;
-  for (const RuleFamily& family : ruleFamilies()) {
-    std::vector<std::string> links;
-    pages += llvm::formatv("\n## {0}\n", family.title);
-    if (!family.introduction.empty())
-      pages += llvm::formatv("\n{0}\n", family.introduction);
-    for (const RulePage& page : family.pages) {
-      // Markdown renderers number the anchors of repeated headings.
-      const auto namesakes = rulePages(page.code);
-      const auto repeat = llvm::find(namesakes, &page) - namesakes.begin();
-      links.push_back(llvm::formatv("[`{0}`](#{0}{1})", page.code, repeat ? "-" + std::to_string(repeat) : ""));
-      pages += llvm::formatv("\n### `{0}`\n\n{1}", page.code, presentBody(page.body, true));
-    }
-    index += llvm::formatv("| {0} | {1} |\n", family.title, llvm::join(links, ", "));
-  }
-  return index + pages;
 }
 
 } // namespace gpuls

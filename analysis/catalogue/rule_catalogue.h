@@ -32,6 +32,8 @@ struct RuleFamily {
   llvm::StringRef title;
   llvm::StringRef introduction;
   std::vector<RulePage> pages;
+  /// From the top of the source tree.
+  llvm::StringRef path;
 };
 
 RuleFamily parseRuleFamily(llvm::StringRef markdown);
@@ -42,10 +44,5 @@ llvm::ArrayRef<RuleFamily> ruleFamilies();
 std::vector<const RulePage*> rulePages(llvm::StringRef code);
 /// A message that names the nearest code, if there is no such rule.
 std::optional<std::string> checkRuleCode(llvm::StringRef code);
-
-/// What `--explain` prints for a known code.
-std::string explainRule(llvm::StringRef code);
-/// The text of docs/rules.md.
-std::string rulesManual();
 
 } // namespace gpuls

@@ -1,4 +1,5 @@
 #include "analysis/catalogue/rule_catalogue.h"
+#include "analysis/catalogue/rule_manual.h"
 #include "protocol/uri.h"
 #include "server/check/json_output.h"
 

@@ -1,5 +1,6 @@
 #include "analysis/backend/kernel_compiler.h"
 #include "analysis/catalogue/rule_catalogue.h"
+#include "analysis/catalogue/rule_manual.h"
 #include "analysis/project/files/language.h"
 #include "analysis/project/settings/compiler_options.h"
 #include "server/engine/hip/service.h"
