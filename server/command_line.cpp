@@ -27,13 +27,13 @@ cl::opt<bool> stdio("stdio", cl::cat(commands),
 cl::opt<std::string> explain("explain", cl::cat(commands), cl::value_desc("CODE"),
                              cl::desc("Show what a rule means, with examples; 'all' prints every rule as Markdown"));
 cl::opt<bool> doctor("doctor", cl::cat(commands),
-                     cl::desc("Show the compilers and settings found, and how to get what is missing"));
+                     cl::desc("Say whether all works for a folder and its --target, and how to get the rest"));
 cl::opt<std::string> generate("generate", cl::cat(commands), cl::value_desc("WHAT"),
                               cl::desc("Print the manual page (man), or completion for bash, zsh or fish"));
 // Some editors pass it. The server ends with its input, so it has no use for it.
 cl::opt<std::string> clientProcess("clientProcessId", cl::cat(commands), cl::ReallyHidden);
 
-cl::OptionCategory reading("How --check and --format-code read the code");
+cl::OptionCategory reading("How --check, --format-code and --doctor read the code");
 cl::list<std::string> paths(cl::Positional, cl::cat(reading), cl::desc("[PATH...]"));
 cl::list<std::string> includeDirs("I", cl::Prefix, cl::cat(reading), cl::value_desc("DIR"),
                                   cl::desc("Look for included files in DIR"));
@@ -189,12 +189,21 @@ llvm::Error readCheckOptions(CheckOptions& options) {
   return readSettingsOptions(options);
 }
 
-llvm::Error readFormatOptions(CheckOptions& options) {
+/// For a command that takes the options on how code is read, and `further` ones.
+llvm::Error readOptionsOf(const cl::Option& command, llvm::ArrayRef<llvm::StringRef> further, CheckOptions& options) {
   for (const auto& [name, option] : cl::getRegisteredOptions())
     if (const cl::OptionCategory* category = option->Categories.front();
-        isGiven(*option) && option != &diff && category != &commands && category != &reading)
-      return llvm::createStringError(spellingOf(name) + " is for --check, not for --format-code");
+        isGiven(*option) && !llvm::is_contained(further, name) && category != &commands && category != &reading)
+      return llvm::createStringError(spellingOf(name) + " is for --check, not for " + spellingOf(command.ArgStr));
   return readCheckOptions(options);
+}
+
+llvm::Error readDoctorOptions(CheckOptions& options) {
+  if (llvm::Error error = readOptionsOf(doctor, {targets.ArgStr, allTargets.ArgStr}, options))
+    return error;
+  if (paths.size() > 1 || (!paths.empty() && !llvm::sys::fs::is_directory(paths.front())))
+    return llvm::createStringError("--doctor takes one folder, not '" + paths[paths.size() - 1] + "'");
+  return llvm::Error::success();
 }
 
 llvm::Error refuseCheckOptions() {
@@ -253,10 +262,12 @@ llvm::Error readCommand(CommandLine& line) {
   }
   if (formatCode) {
     line.command = CommandLine::Command::Format;
-    return readFormatOptions(line.check);
+    return readOptionsOf(formatCode, {diff.ArgStr}, line.check);
   }
-  if (doctor)
+  if (doctor) {
     line.command = CommandLine::Command::Doctor;
+    return readDoctorOptions(line.check);
+  }
   if (isGiven(generate)) {
     std::optional<std::string> text = writeUsage(generate, describeOptions());
     if (!text)

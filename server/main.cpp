@@ -1,4 +1,4 @@
-#include "analysis/catalogue/rule_catalogue.h"
+#include "analysis/catalogue/rule_manual.h"
 #include "server/check/doctor.h"
 #include "server/check/format_command.h"
 #include "server/command_line.h"
@@ -16,7 +16,7 @@ int run(const CommandLine& line) {
   case CommandLine::Command::Serve: return lsp::runLanguageServer();
   case CommandLine::Command::Check: return static_cast<int>(runCheck(line.check));
   case CommandLine::Command::Format: return static_cast<int>(runFormat(line.check));
-  case CommandLine::Command::Doctor: writeDoctorReport(llvm::outs()); break;
+  case CommandLine::Command::Doctor: writeDoctorReport(line.check, llvm::outs()); break;
   case CommandLine::Command::Generate: llvm::outs() << line.generated; break;
   case CommandLine::Command::Explain: llvm::outs() << (line.rule == "all" ? rulesManual() : explainRule(line.rule));
   }

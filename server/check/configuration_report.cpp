@@ -51,9 +51,7 @@ void writeBuild(llvm::ArrayRef<configuration::Configurations::Use> all, Engine& 
 
 } // namespace
 
-void writeConfigurations(const std::string& folder, llvm::raw_ostream& out) {
-  Engine engine(1);
-  engine.project().setWorkingFolders({folder});
+void writeConfigurations(Engine& engine, const std::string& folder, llvm::raw_ostream& out) {
   Places places(engine.files(), folder);
   std::set<ConfigurationPtr> written;
   for (const std::string& path : engine.project().findFortranSources(folder))

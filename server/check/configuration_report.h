@@ -4,7 +4,9 @@
 
 namespace gpuls {
 
+class Engine;
+
 /// For `--doctor`: the configurations of the Fortran files below the folder, and where each option came from.
-void writeConfigurations(const std::string& folder, llvm::raw_ostream& out);
+void writeConfigurations(Engine& engine, const std::string& folder, llvm::raw_ostream& out);
 
 } // namespace gpuls

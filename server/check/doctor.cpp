@@ -2,9 +2,9 @@
 
 #include "analysis/backend/kernel_compiler.h"
 #include "analysis/backend/wire.h"
-#include "analysis/project/settings/settings_store.h"
 #include "server/check/configuration_report.h"
 #include "server/check/report.h"
+#include "server/engine/engine.h"
 #include "server/engine/kernel_figures.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -13,6 +13,7 @@
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
 
+#include <map>
 #include <set>
 
 namespace gpuls {
@@ -25,11 +26,15 @@ using Advice = llvm::SetVector<std::string, std::vector<std::string>, std::set<s
 /// It takes flang, the code generator, the vendor's maths library and, for NVIDIA, ptxas.
 constexpr llvm::StringLiteral probe = "subroutine probe(x)\nx = sin(x)\nend\n";
 
-std::string orMissing(const std::string& path) { return path.empty() ? "not found" : printable(path); }
+std::string orMissing(const std::string& path, llvm::StringRef use) {
+  return path.empty() ? "not found; needed only for " + use.str() : printable(path);
+}
 
-std::string withVersion(backend::WorkerPool& workers, const std::string& program) {
+std::string orNone(const std::string& found) { return found.empty() ? "none (optional)" : printable(found); }
+
+std::string withVersion(backend::WorkerPool& workers, const std::string& program, llvm::StringRef use) {
   if (program.empty())
-    return orMissing(program);
+    return orMissing(program, use);
   const backend::WorkerReply reply =
       workers.call({.method = "tool",
                     .payload = backend::toWire(nlohmann::json::array({program, "--version"})),
@@ -44,34 +49,29 @@ void writeTools(const Toolchain& tools, llvm::raw_ostream& out) {
   backend::WorkerPool workers({.workers = 1});
   const std::string hipVersion = tools.rocm.root.empty() ? "" : " (" + tools.rocm.version.getAsString() + ")";
   const std::string cache = backend::ResultCache::defaultFolder();
-  out << layOutTable({{"gpuls-worker", orMissing(tools.worker)},
-                      {"flang", withVersion(workers, tools.flang)},
-                      {"ptxas", withVersion(workers, tools.ptxas)},
-                      {"libdevice", orMissing(tools.libdevice)},
-                      {"CUDA headers", orMissing(tools.cudaRoot)},
-                      {"C++ headers", orMissing(tools.host.cxxLibrary)},
-                      {"HIP headers", orMissing(tools.rocm.root) + hipVersion},
-                      {"ROCm device libraries", orMissing(tools.rocm.libraryFolder)},
-                      {"cache", cache.empty() ? "none" : printable(cache)}},
+  out << '\n'
+      << layOutTable({{"gpuls-worker", orMissing(tools.worker, "HIP, and for kernel figures")},
+                      {"flang", withVersion(workers, tools.flang, "the figures and runs of Fortran kernels")},
+                      {"ptxas", withVersion(workers, tools.ptxas, "kernels on NVIDIA GPUs")},
+                      {"libdevice", orMissing(tools.libdevice, "kernels on NVIDIA GPUs")},
+                      {"CUDA headers", orMissing(tools.cudaRoot, "HIP kernels on NVIDIA GPUs")},
+                      {"C++ headers", orMissing(tools.host.cxxLibrary, "HIP")},
+                      {"HIP headers", orMissing(tools.rocm.root, "HIP") + hipVersion},
+                      {"ROCm device libraries", orMissing(tools.rocm.libraryFolder, "kernels on AMD GPUs")},
+                      {"cache", orNone(cache)}},
                      1);
 }
 
-void writeSettings(llvm::raw_ostream& out, Advice& advice) {
-  llvm::SmallString<256> folder;
-  if (llvm::sys::fs::real_path(".", folder))
-    return;
-  FileStore files;
-  SettingsStore store(files, [](llvm::StringRef) {});
+void writeSettings(Engine& engine, const std::string& folder, llvm::raw_ostream& out) {
+  SettingsStore store(engine.files(), [](llvm::StringRef) {});
   const std::shared_ptr<const FolderSettings> found = store.of(folder);
   out << '\n'
-      << layOutTable({{"project folder", orMissing(found->projectFolder)},
-                      {".gpuls.json", orMissing(found->settingsPath)},
-                      {"compile_commands.json", found->database ? "found" : "not found"},
-                      {".fortls", found->fortls ? "found" : "not found"}},
+      << layOutTable({{"project folder", printable(engine.project().projectFolderOf(folder))},
+                      {".gpuls.json", orNone(found->settingsPath)},
+                      {"compile_commands.json", orNone(found->database ? "found" : "")},
+                      {".fortls", orNone(found->fortls ? "found" : "")}},
                      1);
-  for (const Diagnostic& problem : store.problems())
-    advice.insert((problem.location.valid() ? files.pathOf(problem.location.file) + ": " : "") + problem.message);
-  writeConfigurations(folder.str().str(), out);
+  writeConfigurations(engine, folder, out);
 }
 
 /// What keeps HIP from a target; empty if nothing does. `probed` may show that ptxas refuses it.
@@ -124,15 +124,25 @@ std::vector<backend::CompiledKernel> tryTargets(backend::KernelCompiler& compile
   return results;
 }
 
-void writeTargets(backend::KernelCompiler& compiler, llvm::raw_ostream& out, Advice& advice) {
+/// Whether kernels of each language compile for a target.
+struct Support {
+  bool fortran = false;
+  bool hip = false;
+};
+/// In the order of `gpu::allTargets`.
+using Trials = std::map<const gpu::Target*, Support>;
+
+/// Tries the targets that have a product, and the chosen ones.
+Trials trySupport(backend::KernelCompiler& compiler, gpu::TargetList chosen, Advice& advice) {
   auto targets = llvm::to_vector(llvm::make_pointer_range(gpu::allTargets()));
-  llvm::erase_if(targets, [](const gpu::Target* target) { return target->products.empty(); });
+  llvm::erase_if(targets, [&](const gpu::Target* target) {
+    return target->products.empty() && !llvm::is_contained(chosen, target);
+  });
   const std::vector<backend::CompiledKernel> results = tryTargets(compiler, targets);
-  std::vector<TableRow> rows{{"target", "CUDA Fortran", "HIP", "products"}};
+  Trials trials;
   for (const auto [target, result] : llvm::zip_equal(targets, results)) {
     const std::string hip = hipObstacle(compiler.tools(), *target, result);
-    rows.push_back({target->name.str(), result.outcome == Outcome::Compiled ? "yes" : "no", hip.empty() ? "yes" : "no",
-                    target->products.str()});
+    trials[target] = {result.outcome == Outcome::Compiled, hip.empty()};
     if (result.outcome == Outcome::ToolMissing)
       addMissingTools(result.reason, compiler.tools().missingFor(*target), advice);
     else if (result.outcome != Outcome::Compiled)
@@ -140,8 +150,56 @@ void writeTargets(backend::KernelCompiler& compiler, llvm::raw_ostream& out, Adv
     if (!hip.empty())
       advice.insert(hip);
   }
+  for (const gpu::Target* target : chosen)
+    if (!target->isKnown())
+      advice.insert(gpu::unknownTargetMessage(target->name));
+  return trials;
+}
+
+void writeTargets(const Trials& trials, llvm::raw_ostream& out) {
+  std::vector<TableRow> rows{{"target", "CUDA Fortran", "HIP", "products"}};
+  for (const auto& [target, works] : trials)
+    rows.push_back(
+        {target->name.str(), works.fortran ? "yes" : "no", works.hip ? "yes" : "no", target->products.str()});
   out << '\n' << layOutTable(rows, 3);
   writeOtherTargets(out);
+}
+
+/// The targets in force for each language.
+struct Choice {
+  std::vector<const gpu::Target*> fortran;
+  std::vector<const gpu::Target*> hip;
+  bool isDefault = false;
+};
+
+Choice choiceIn(Project& project, const std::string& folder) {
+  const FileSettings fortran = project.settingsOf(folder + "/kernel.cuf");
+  const FileSettings hip = project.settingsOf(folder + "/kernel.hip");
+  return {gpu::selectTargets(fortran.targets, gpu::Vendor::Nvidia, fortran.allTargets),
+          gpu::selectTargets(hip.targets, gpu::Vendor::Amd, hip.allTargets),
+          fortran.targets.empty() && hip.targets.empty()};
+}
+
+void writeVerdict(const Choice& choice, const Trials& trials, const Toolchain& tools, bool hasGoodSettings,
+                  llvm::raw_ostream& out) {
+  std::vector<TableRow> rows;
+  bool allWorks = true;
+  const auto add = [&](const std::string& what, bool works) {
+    rows.push_back({"  " + what, works ? "yes" : "no"});
+    allWorks &= works;
+  };
+  const auto addKernels = [&](const std::string& language, gpu::TargetList targets, bool Support::* works) {
+    for (const gpu::Target* target : targets)
+      add(language + " kernels on " + printable(target->name) + (choice.isDefault ? " (the default)" : ""),
+          trials.contains(target) && trials.at(target).*works);
+  };
+  add("settings without mistakes", hasGoodSettings);
+  add("Fortran findings and editor features", true);
+  addKernels("CUDA Fortran", choice.fortran, &Support::fortran);
+  add("HIP findings and editor features", !tools.worker.empty() && tools.missingForReadingHip().empty());
+  addKernels("HIP", choice.hip, &Support::hip);
+  out << (allWorks ? "Everything works for your GPUs.\n" : "Not everything works. The last lines say what to do.\n")
+      << layOutTable(rows, 1);
 }
 
 void writeCondaCommand(const Toolchain& tools, llvm::raw_ostream& out) {
@@ -157,14 +215,29 @@ void writeCondaCommand(const Toolchain& tools, llvm::raw_ostream& out) {
 
 } // namespace
 
-void writeDoctorReport(llvm::raw_ostream& out) {
+void writeDoctorReport(const CheckOptions& options, llvm::raw_ostream& out) {
+  const std::string& folder = options.paths.front();
+  Engine engine(1);
+  engine.project().setUserSettings({options.settings});
+  engine.project().setWorkingFolders({options.folder, folder});
+  const Choice choice = choiceIn(engine.project(), folder);
+  Advice advice;
+  bool hasGoodSettings = true;
+  for (const Diagnostic& problem : engine.project().settingsProblems()) {
+    advice.insert((problem.location.valid() ? engine.files().pathOf(problem.location.file) + ": " : "") +
+                  problem.message);
+    hasGoodSettings &= problem.severity != Severity::Error;
+  }
   // Without the cache, since the question is whether the tools work now.
   backend::KernelCompiler compiler({.cacheFolder = ""});
-  Advice advice;
+  std::vector<const gpu::Target*> chosen = choice.fortran;
+  llvm::append_range(chosen, choice.hip);
+  const Trials trials = trySupport(compiler, chosen, advice);
+
+  writeVerdict(choice, trials, compiler.tools(), hasGoodSettings, out);
   writeTools(compiler.tools(), out);
-  writeSettings(out, advice);
-  out.flush();
-  writeTargets(compiler, out, advice);
+  writeSettings(engine, folder, out);
+  writeTargets(trials, out);
   for (const std::string& sentence : advice)
     out << '\n' << printable(sentence) << '\n';
   writeCondaCommand(compiler.tools(), out);

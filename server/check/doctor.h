@@ -1,11 +1,11 @@
 #pragma once
 
-#include <llvm/Support/raw_ostream.h>
+#include "server/check/check_command.h"
 
 namespace gpuls {
 
-/// `gpuls --doctor`: the tools and settings that hold in the working directory, the targets that work, and how to get
-/// the rest.
-void writeDoctorReport(llvm::raw_ostream& out);
+/// `gpuls --doctor`: whether all works for a folder's targets, the tools and settings that hold there, and how to get
+/// what is missing.
+void writeDoctorReport(const CheckOptions& options, llvm::raw_ostream& out);
 
 } // namespace gpuls

@@ -18,7 +18,7 @@ Outcome doctor(const Sandbox& sandbox, std::vector<std::string> environment) {
   return sandbox.run(environment);
 }
 
-TEST_CASE("an installed tree works after it is moved") {
+TEST_CASE("an installed tree checks, verifies and formats after it is moved") {
   const Sandbox sandbox;
   const std::string buildFolder = GPULS_BIN_DIR "/..";
   for (const char* component : {"programs", "data"})
@@ -34,6 +34,15 @@ TEST_CASE("an installed tree works after it is moved") {
                    "gfx90a", sandbox.path("moved here/share/doc/gpuls/examples/heat.cuf")});
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.out, Contains("[kernel-scalar-needs-value]") && Contains("100% at 256 threads"));
+  CHECK_THAT(sandbox
+                 .run({"/usr/bin/env", "GPULS_CACHE_DIR=", sandbox.path("link"), "--check", "--target", "gfx90a",
+                       sandbox.path("moved here/share/doc/gpuls/examples/race.cuf")})
+                 .out,
+             Contains("[data-race]"));
+  sandbox.write("own/a.f90", "x=1\nend\n");
+  sandbox.write("own/a.hip", "int  x=1;\n");
+  CHECK(sandbox.run({sandbox.path("link"), "--format-code", "own"}).status == 0);
+  CHECK(sandbox.read("own/a.f90") + sandbox.read("own/a.hip") == "x = 1\nend\nint x = 1;\n");
   for (const char* file :
        {"man/man1/gpuls.1", "zsh/site-functions/_gpuls", "gpuls/neovim/lsp/gpuls.lua", "doc/gpuls/LICENSE"})
     CHECK(!sandbox.read(std::string("moved here/share/") + file).empty());
@@ -57,6 +66,26 @@ TEST_CASE("the doctor gives one command for all that is missing") {
   CHECK(llvm::StringRef(report).count("because ptxas was not found") == 1);
   sandbox.write("my data/gpuls/tools/conda-meta/history", "");
   CHECK_THAT(doctor(sandbox, hidden).out, Catch::EndsWith("micromamba install" + rest));
+}
+
+TEST_CASE("the doctor gives its verdict for the chosen GPUs, and marks what is optional") {
+  const Sandbox sandbox;
+  sandbox.write("src/a.f90", "end\n");
+  const auto reportFor = [&](const std::string& targets) {
+    return sandbox
+        .run({"/usr/bin/env", "GPULS_PTXAS=/no/ptxas", GPULS_BIN_DIR "/gpuls", "--doctor", "--target", targets, "src"})
+        .out;
+  };
+  const auto hasLine = [](const std::string& pattern) { return Catch::Matches("[^]*\n" + pattern + "\n[^]*"); };
+  CHECK_THAT(reportFor("gfx803"), Catch::StartsWith("Everything works") && hasLine("  HIP kernels on gfx803 +yes") &&
+                                      hasLine("ptxas +not found; needed only for kernels on NVIDIA GPUs") &&
+                                      hasLine("project folder +/.*/project") &&
+                                      hasLine(R"(.fortls +none \(optional\))"));
+  CHECK_THAT(reportFor("h100,mi300x"), Catch::StartsWith("Not everything works") &&
+                                           hasLine("  CUDA Fortran kernels on sm_90 +no") &&
+                                           hasLine("  HIP kernels on gfx942 +yes"));
+  CHECK_THAT(sandbox.gpuls({"--doctor", "src/a.f90"}).err, Contains("takes one folder"));
+  CHECK_THAT(sandbox.gpuls({"--doctor", "--fix"}).err, Contains("not for --doctor"));
 }
 
 TEST_CASE("CUDA's headers are found where conda puts them, once all their packages are there") {
