@@ -1,8 +1,11 @@
 #pragma once
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallVector.h>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -19,7 +22,7 @@ public:
 
   friend Amount operator+(const Amount& left, const Amount& right);
   friend Amount operator*(const Amount& left, const Amount& right);
-  friend Amount operator-(const Amount& left, const Amount& right) { return left + (right * of(-1)); }
+  friend Amount operator-(const Amount& left, const Amount& right);
   /// Unknown unless the divisor divides each factor.
   Amount dividedBy(int64_t divisor) const;
   Amount substituted(llvm::function_ref<Amount(uint32_t)> valueOf) const;
@@ -31,21 +34,29 @@ public:
   /// It is greater by a constant, or by more of what the other is made of.
   bool exceeds(const Amount& other) const;
 
-  bool operator==(const Amount&) const = default;
+  bool operator==(const Amount& other) const;
 
 private:
   struct Product {
-    /// In ascending order. None in the constant part.
-    std::vector<uint32_t> inputs;
+    /// In ascending order.
+    llvm::SmallVector<uint32_t, 4> inputs;
     int64_t factor = 0;
 
     bool operator==(const Product&) const = default;
   };
+  using Products = llvm::SmallVector<Product, 8>;
 
-  static Amount sumOf(std::vector<Product> products);
+  static Amount sumOf(Products& products);
+  llvm::ArrayRef<Product> products() const {
+    return products_ ? llvm::ArrayRef(*products_) : llvm::ArrayRef<Product>();
+  }
+  /// With the constant part, as a product of no inputs.
+  Products allProducts() const;
 
-  /// In the order of their inputs, and none with a factor of zero.
-  std::vector<Product> products_;
+  /// In the order of their inputs, and none with a factor of zero. Null for a constant. Copies share them, since most
+  /// amounts are only copied or moved by a constant.
+  std::shared_ptr<const std::vector<Product>> products_;
+  int64_t constant_ = 0;
   bool known_ = false;
 };
 
