@@ -33,7 +33,7 @@ uint64_t digestOf(const FileEntry& file) {
   for (const UnitSlot& slot : file.units) {
     hash = llvm::hash_combine(hash, slot.outline.interfaceHash, slot.outline.extent.construct);
     for (const UnitOutline::Dependency& dependency : slot.outline.dependencies)
-      hash = llvm::hash_combine(hash, dependency.module.str(), dependency.intrinsic);
+      hash = llvm::hash_combine(hash, dependency.module.str(), dependency.intrinsic, dependency.nonIntrinsic);
     for (const Name name : slot.outline.externals)
       hash = llvm::hash_combine(hash, name.str());
   }
@@ -240,7 +240,7 @@ Catalogue::Found Catalogue::findModule(const UnitOutline::Dependency& dependency
     });
     return {*std::prev(after)};
   }
-  Found found = isStandardModule(name.str()) ? Found() : find(modules_, name, *user.file);
+  Found found = isStandardModule(name.str()) && !dependency.nonIntrinsic ? Found() : find(modules_, name, *user.file);
   if (!found.slot && !ModuleSearch::prefersBuiltin(name.str()))
     found = findElsewhere(name, user);
   return found.slot ? found : Found{builtinModule(name)};

@@ -9,10 +9,10 @@
 namespace gpuls::fortran {
 namespace {
 
-void depend(UnitOutline& unit, Name module, bool intrinsic) {
+void depend(UnitOutline& unit, Name module, bool intrinsic, bool nonIntrinsic = false) {
   if (module &&
       llvm::none_of(unit.dependencies, [&](const UnitOutline::Dependency& known) { return known.module == module; }))
-    unit.dependencies.push_back({module, intrinsic});
+    unit.dependencies.push_back({module, intrinsic, nonIntrinsic});
 }
 
 bool opensSeparateProcedure(const Statement& statement) {
@@ -40,7 +40,9 @@ UnitOutline outlineOf(const ParsedFile& file, const UnitExtent& extent, bool bui
   for (StatementIndex index = extent.begin; index < extent.end; ++index) {
     const Statement& statement = *file.statements[index];
     if (const auto* use = statement.as<Use>())
-      depend(unit, use->name.name, use->intrinsic);
+      depend(
+          unit, use->name.name, use->intrinsic,
+          file.source->statements[index].text.take_front(use->name.span.begin).contains_insensitive("non_intrinsic"));
     if (statement.kind == StatementKind::MissingInclude)
       if (const llvm::StringRef module = moduleForInclude(file.source->statements[index].text); !module.empty())
         depend(unit, Name::of(module), /*intrinsic=*/true);

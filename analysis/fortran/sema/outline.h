@@ -9,6 +9,8 @@ struct UnitOutline {
   struct Dependency {
     Name module;
     bool intrinsic = false;
+    /// It asks for the project's own, even by the name of a standard module.
+    bool nonIntrinsic = false;
   };
 
   UnitExtent extent;
