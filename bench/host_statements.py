@@ -9,11 +9,13 @@ from typing import Iterator, Optional
 KINDS = ("upload", "download", "allocation", "wait")
 FORTRAN = {".cuf", ".f90"}
 HIP = {".hip", ".cpp"}
+# Of a call, with up to two levels of parentheses.
+ARGUMENTS = r"((?:[^();]|\((?:[^();]|\([^();]*\))*\))*)"
 
 
 @dataclass
 class Statement:
-    """The text is in lower case, without comments or continuation marks."""
+    """The text is in lower case, without comments, continuation marks or what stands in quotes."""
     text: str
     part: slice
 
@@ -34,7 +36,7 @@ def fortran_statements(text: str) -> list[Statement]:
     pattern = r"^[ \t]*((?:[^\n!&]*&[ \t]*(?:![^\n]*)?\r?\n[ \t]*&?)*(?:!\$cuf)?[^\r\n!]*)"
     for match in re.finditer(pattern, text, re.M | re.I):
         if joined := re.sub(r"&[^\n]*\n[ \t]*&?", " ", match[1]).strip().lower():
-            found.append(Statement(joined, slice(*match.span(1))))
+            found.append(Statement(re.sub(r"'[^']*'|\"[^\"]*\"", "''", joined), slice(*match.span(1))))
     return found
 
 
@@ -101,7 +103,8 @@ def fortran_sites(path: Path, text: str, module_data: set[str], project: list[St
         if sides and (sides[0] in device) != (sides[1] in device) and sides[1] in variables and index not in on_device:
             # A module's device data may be read by a kernel anywhere.
             elsewhere = [each for each in project if each.text != statement.text] if sides[0] in module_data else []
-            if is_read_later(sides[0], rest) or next_use(sides[0], elsewhere):
+            copies_back = index > 0 and copied(statements[index - 1]) == sides[::-1]
+            if not copies_back and (is_read_later(sides[0], rest) or next_use(sides[0], elsewhere)):
                 yield Site("upload" if sides[0] in device else "download", path, statement.part, "continue")
         elif "synchronize" in statement.text and needs_wait(statements[:index], rest, device, shared):
             yield Site("wait", path, statement.part, "continue")
@@ -136,33 +139,47 @@ def module_declarations(statements: list[Statement]) -> list[Statement]:
 
 def hip_sites(path: Path, text: str) -> Iterator[Site]:
     code = re.sub(r"//[^\n]*|/\*.*?\*/", lambda comment: " " * len(comment[0]), text, flags=re.S)
-    calls = list(re.finditer(r"\b(hip\w+)\s*\(((?:[^();]|\((?:[^();]|\([^();]*\))*\))*)\)|<<<", code))
+    calls = list(re.finditer(rf"\b(hip\w+)\s*\({ARGUMENTS}\)|<<<", code))
+    shared = {first_name(call[2]) for call in calls if call[1] in ("hipHostMalloc", "hipMallocManaged")}
     for index, call in enumerate(calls):
         name, arguments = call[1] or "", call[2] or ""
-        uncast = re.sub(r"\w+_cast<[^>]*>|\(\s*void\s*\*+\s*\)", "", arguments)
-        first = re.search(r"(\w+)[\s)]*(?:,|\.data|\+|\[)", uncast)
-        is_used = first is not None and re.search(rf"\b{first[1]}\b", code[call.end():]) is not None
         kind = None
-        if name.startswith("hipMemcpy") and is_used:
+        if name.startswith("hipMemcpy") and is_needed_after(call, code):
             kind = "upload" if "HostToDevice" in arguments else "download" if "DeviceToHost" in arguments else None
-        elif name in ("hipMalloc", "hipMallocManaged", "hipHostMalloc") and is_used:
+        elif name in ("hipMalloc", "hipMallocManaged", "hipHostMalloc") and is_needed_after(call, code):
             kind = "allocation"
-        elif name.endswith("Synchronize") and needs_hip_wait([each[1] or "" for each in calls], index, code):
+        elif name.endswith("Synchronize") and needs_hip_wait(calls, index, shared):
             kind = "wait"
         if kind:
             yield Site(kind, path, slice(*call.span()), "hipSuccess")
 
 
-def needs_hip_wait(names: list[str], index: int, code: str) -> bool:
-    """It follows a copy to pinned memory, a launch on managed memory or a record, and no other wait comes next."""
-    passive = ("hipGetLastError", "hipPeekAtLastError")
-    last = next((name for name in names[:index][::-1] if name not in passive), "")
-    following = next((name for name in names[index + 1:] if name not in passive), "")
-    if following == "hipMemcpy" or following.endswith("Synchronize"):
-        return False
-    return (last == "hipEventRecord" and following == "hipEventElapsedTime"
-            or last == "hipMemcpyAsync" and "hipHostMalloc" in code
-            or last in ("", "hipLaunchKernelGGL") and "hipMallocManaged" in code)
+def first_name(arguments: str) -> str:
+    uncast = re.sub(r"\w+_cast<[^>]*>|\(\s*void\s*\*+\s*\)", "", arguments)
+    match = re.search(r"(\w+)[\s)]*(?:,|\.data|\+|\[)", uncast)
+    return match[1] if match else ""
+
+
+def is_needed_after(call: re.Match[str], code: str) -> bool:
+    """Its target is named again, other than to be allocated or freed."""
+    target = first_name(call[2])
+    rest = re.sub(rf"\bhip\w*(?:Free|Malloc)\w*\s*\({ARGUMENTS}\)", "", code[call.end():])
+    return bool(target) and re.search(rf"\b{target}\b", rest) is not None
+
+
+def needs_hip_wait(calls: list[re.Match[str]], index: int, shared: set[str]) -> bool:
+    """It follows work or a record, and before anything else waits, the host asks for the time between two events, or
+    names pinned or managed memory outside the runtime's calls and launches."""
+    names = [call[1] or "" for call in calls]
+    last = next((name for name in names[:index][::-1] if not name.endswith("LastError")), "")
+    code = calls[index].string
+    waits = (call for call in calls[index + 1:] if re.search(r"Synchronize$|^hipMemcpy$|Free$", call[1] or ""))
+    following = code[calls[index].end():next((call.start() for call in waits), len(code))]
+    if last == "hipEventRecord":
+        return "hipEventElapsedTime" in following
+    on_host = re.sub(rf"\bhip\w+\s*\({ARGUMENTS}\)|<<<[^;]*", "", following)
+    is_after_work = last in ("", "hipLaunchKernelGGL", "hipMemcpyAsync")
+    return is_after_work and any(re.search(rf"\b{name}\b[\[.+,)]", on_host) for name in shared if name)
 
 
 def sites_in(root: Path) -> list[Site]:
