@@ -143,7 +143,8 @@ void Interpreter::apply(const Free& event) {
   state_.edit(buffer) = {.allocation = {Exists::No, before.madeBy, operation_},
                          .memory = memory == Memory::Device ? memory : Memory::Unknown,
                          .changedBy = memory == Memory::Device ? last.changedBy : noOperation,
-                         .wasCleared = last.wasCleared};
+                         .wasCleared = last.wasCleared,
+                         .perhapsChangedBy = last.perhapsChangedBy};
 }
 
 void Interpreter::apply(const Point& event) {
@@ -223,6 +224,10 @@ void Interpreter::forgetMembers(PlaceId place) {
 void Interpreter::apply(const Call& event) {
   for (const Argument& argument : event.arguments) {
     if (argument.region.place == noPlace)
+      continue;
+    // A callee that gets only an address can neither allocate an owner nor keep what is not there.
+    if (!argument.byReference && program_.places[argument.region.place].declared->kind == Place::Kind::Owner &&
+        state_[bufferOf(argument.region.place)].allocation.kind == Exists::No)
       continue;
     const Extent extent = extentOf(argument.region);
     if (argument.isReadOnly && extent.valid() && program_.places[placeOf(extent.buffer)].members.empty() &&

@@ -75,7 +75,8 @@ public:
       const Event* cause = program_.ownEventOf(suspicion.cause);
       const Event* event = program_.ownEventOf(suspicion.operation);
       found.push_back({describe(suspicion, program_, layout_, unit), suspicion.fault, event ? event : cause, cause,
-                       own(suspicion.buffer), own(suspicion.twin)});
+                       own(suspicion.buffer), own(suspicion.twin),
+                       suspicion.fault == Fault::Absent && suspicion.fork == flow::Graph::entry});
     }
     return found;
   }
@@ -90,6 +91,7 @@ private:
     switch (suspicion.fault) {
     case Fault::HostDoesNotWait:
     case Fault::ManagedReadTooEarly: return {Fault::HostDoesNotWait, suspicion.cause, noPlace};
+    case Fault::CopyReversed: return {Fault::CopyNeverRead, suspicion.operation, noPlace};
     case Fault::UsedBesideTest:
     case Fault::Overrun:
     case Fault::CopyInWrongUnit:
@@ -134,8 +136,11 @@ private:
     // A test in a callee may be there for other callers.
     if (operation.frame != 0 && layout_.isTestedSince(program_.frames[operation.frame].start, operation.node))
       return false;
+    // An array that is absent may be one of no elements, but a scalar has nothing to do with the bounds of a loop.
     if (suspicion.fork != flow::noNode)
-      return layout_.followsBothWays(suspicion.fork, operation.node);
+      return layout_.followsBothWays(suspicion.fork, operation.node,
+                                     /*inAnyLoop=*/suspicion.fault == Fault::Absent &&
+                                         program_.places[placeOf(suspicion.buffer)].declared->isScalar);
     if (copiesWith_.at(keyOf(suspicion)).size() == observations_.copiesSeen[operation.node])
       return true;
     // What holds on only some trips of a loop must not stand under a test, which may pick the others, nor in a loop of
@@ -151,11 +156,11 @@ private:
     const bool isWorthNote = suspicion.bytes.constant().value_or(fewestBytesToNote) >= fewestBytesToNote;
     const bool isMapped = isMirror(suspicion.buffer) || (suspicion.twin != noPlace && isMirror(suspicion.twin));
     switch (suspicion.fault) {
-    case Fault::StaleOnHost:
-      return isMapped ||
-             (!later.mayReachHost(suspicion.twin, suspicion.cause,
-                                  /*isResult=*/has(suspicion.start, Touch::Kind::Consumes, suspicion.twin)) &&
-              !(mayBeScratch(suspicion) && later.hasOtherResult(suspicion.cause, suspicion.twin)));
+    case Fault::StaleOnHost: return isMapped || isResultLost(suspicion, later) || isFetchedTooLate(suspicion, later);
+    case Fault::CopyReversed:
+      return !later.mayBeRead(suspicion.buffer, suspicion.operation) &&
+             !later.mayReachHost(suspicion.buffer, suspicion.cause, /*isResult=*/false) &&
+             later.mayBeRead(suspicion.twin, suspicion.operation);
     case Fault::StaleOnDevice:
       return isMapped ||
              !later.mayBeReadAsItIs(suspicion.twin, suspicion.operation, *program_.operations[suspicion.cause].event);
@@ -163,6 +168,23 @@ private:
     case Fault::CopyNeverRead: return isWorthNote && !later.mayBeRead(suspicion.buffer, suspicion.operation);
     default: return true;
     }
+  }
+
+  bool isResultLost(const Suspicion& suspicion, LaterUses& later) const {
+    const bool wasFetched = has(suspicion.start, Touch::Kind::Consumes, suspicion.twin);
+    return !later.mayReachHost(suspicion.twin, suspicion.cause, /*isResult=*/wasFetched) &&
+           !(mayBeScratch(suspicion) && later.hasOtherResult(suspicion.cause, suspicion.twin));
+  }
+
+  /// The host reads its copy again and again in the loop that changes the twin, and gets the twin only afterwards.
+  bool isFetchedTooLate(const Suspicion& suspicion, LaterUses& later) const {
+    const flow::Node read = program_.operations[suspicion.operation].node;
+    const flow::Node change = program_.operations[suspicion.cause].node;
+    const Layout::Loop loop =
+        layout_.innermostLoop(change).contains(read) ? layout_.innermostLoop(change) : layout_.outermostLoop(change);
+    return loop.contains(read) &&
+           later.isCopiedOnlyAfter(program_.nodes[loop.first].begin, program_.nodes[loop.last].end, suspicion.twin,
+                                   suspicion.buffer);
   }
 
   bool has(OperationId operation, Touch::Kind kind, BufferId buffer) const {

@@ -26,6 +26,8 @@ enum class Fault : uint8_t {
   // stale-copy
   StaleOnHost,
   StaleOnDevice,
+  /// An upload overwrites a kernel's result, where a download is meant.
+  CopyReversed,
   // missing-synchronization
   /// The host uses what a copy or a queue may still work on, or asks for the time of an event that may lie ahead.
   HostDoesNotWait,
@@ -58,6 +60,8 @@ struct Finding {
   /// The data, and its twin on the other side. Each is `noPlace` unless the checked procedure has a place for it.
   PlaceId place = noPlace;
   PlaceId twin = noPlace;
+  /// It holds only if a caller leaves the parameter out, and nothing has asked whether one does.
+  bool needsOmission = false;
 };
 
 /// How the language counts, for messages.

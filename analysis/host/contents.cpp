@@ -34,6 +34,7 @@ void Interpreter::write(const Extent& extent, Kind kind, bool perhaps) {
   data.equalsTwin = false;
   data.changedBy = perhaps ? noOperation : operation_;
   data.wasCleared = kind == Kind::Clear;
+  data.perhapsChangedBy = noOperation;
   // Of one variable, the side that was written last is taken to be the one that counts.
   const BufferId otherSide = isMirror(extent.buffer) ? bufferOf(placeOf(extent.buffer)) : mirrorOf(extent.buffer);
   if (state_[otherSide].changedBy != noOperation)
@@ -49,17 +50,20 @@ void Interpreter::checkTwin(const Extent& extent, Side side) {
   if (twin == noPlace || own.isUnwritten() || isMirror(twin) || isMirror(extent.buffer) || !isFollowed(placeOf(twin)))
     return;
   const Data& other = state_[twin];
-  if (other.changedBy == noOperation || other.wasCleared ||
-      memoryOf(side == Side::Host ? twin : extent.buffer) != Memory::Device ||
+  OperationId change = other.wasCleared ? noOperation : other.changedBy;
+  // A test around the read may pick just the paths on which the launch has not run.
+  if (change == noOperation && !layout_.isTestedSince(flow::Graph::entry, program_.operations[operation_].node))
+    change = other.perhapsChangedBy;
+  if (change == noOperation || memoryOf(side == Side::Host ? twin : extent.buffer) != Memory::Device ||
       !isOnHost(memoryOf(side == Side::Host ? extent.buffer : twin)))
     return;
   // Host data that is worked on after the copy has a purpose of its own, such as to be the expected result.
-  const bool isAsLeft = own.changedBy == noOperation || (own.twin == noPlace && own.changedBy < other.changedBy);
+  const bool isAsLeft = own.changedBy == noOperation || (own.twin == noPlace && own.changedBy < change);
   if (side == Side::Host ? isAsLeft || own.wasCleared : own.twin == twin && other.twin == extent.buffer)
     suspect({.fault = side == Side::Host ? Fault::StaleOnHost : Fault::StaleOnDevice,
              .region = extent.region,
              .buffer = extent.buffer,
-             .cause = other.changedBy,
+             .cause = change,
              .start = own.copiedBy,
              .twin = twin});
 }
@@ -119,7 +123,9 @@ void Interpreter::apply(const Access& event) {
 
 void Interpreter::apply(const Launch& event) {
   const Lane lane = laneOf(event.stream);
-  std::vector<std::pair<const Access*, Extent>> accesses;
+  llvm::SmallVector<std::pair<const Access*, Extent>, 8> accesses;
+  // An update gives them no values, so the fault is there on each trip of a loop, whichever is the first to run it.
+  llvm::SmallVector<BufferId, 2> unsetInputs;
   for (const Access& access : event.accesses) {
     if (!access.perhaps)
       requireMemory(access.region.place, &access.region);
@@ -137,6 +143,8 @@ void Interpreter::apply(const Launch& event) {
                .region = &access.region,
                .buffer = extent.buffer,
                .cause = state_[extent.buffer].allocation.madeBy});
+    if (!access.perhaps && access.kind == Kind::Read && !isMirror(extent.buffer) && state_[extent.buffer].isUnwritten())
+      unsetInputs.push_back(extent.buffer);
     if (access.perhaps || !observations_)
       continue;
     checkBounds(extent, /*isCopied=*/false);
@@ -148,8 +156,13 @@ void Interpreter::apply(const Launch& event) {
   }
   state_.pending.start(lane);
   for (const auto& [access, extent] : accesses) {
-    if (access->kind != Kind::Read)
+    if (access->kind != Kind::Read) {
       write(extent, access->kind, access->perhaps);
+      Data& data = state_.edit(extent.buffer);
+      data.setUnwritten(llvm::is_contained(unsetInputs, extent.buffer));
+      if (access->kind == Kind::Write && !isMirror(extent.buffer) && memoryOf(extent.buffer) == Memory::Device)
+        data.perhapsChangedBy = operation_;
+    }
     if (!access->perhaps && memoryOf(extent.buffer) != Memory::Pageable)
       state_.pending.add(operation_, extent, access->kind != Kind::Read, lane);
   }
@@ -164,7 +177,7 @@ void Interpreter::pair(const Extent& target, const Extent& source) {
     data.twin = other;
     data.copiedBy = operation_;
     data.equalsTwin = isWhole;
-    data.changedBy = noOperation;
+    data.changedBy = data.perhapsChangedBy = noOperation;
     data.wasCleared = own == source.buffer && data.wasCleared;
   }
 }
@@ -191,6 +204,12 @@ void Interpreter::apply(const Copy& event) {
     const Data& old = state_[target.buffer];
     const bool isSame = old.equalsTwin && old.twin == source.buffer && state_[source.buffer].equalsTwin &&
                         state_[source.buffer].twin == target.buffer;
+    if (target.reach == Reach::All && old.changedBy != noOperation && old.changedBy == old.perhapsChangedBy)
+      suspect({.fault = Fault::CopyReversed,
+               .region = &event.target,
+               .buffer = target.buffer,
+               .cause = old.changedBy,
+               .twin = source.buffer});
     suspect({.fault = isSame ? Fault::CopyChangesNothing : Fault::CopyNeverRead,
              .region = &event.target,
              .buffer = target.buffer,

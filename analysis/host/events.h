@@ -53,6 +53,7 @@ struct Place {
   bool startsUnmapped = false;
   /// A parameter that may be absent.
   bool isOptional = false;
+  bool isScalar = false;
   /// Of host data, the device data that is meant to hold the same. Names such as `a` and `a_d`, and copies, tell that
   /// too.
   PlaceId twin = noPlace;
@@ -231,6 +232,8 @@ struct Argument {
   /// Of a stream that no place holds, such as a literal zero.
   bool isDefaultStream = false;
   bool isAbsent = false;
+  /// It is an optional parameter of the caller.
+  bool mayBeAbsent = false;
   /// A callee that is not followed can only read it.
   bool isReadOnly = false;
 };
@@ -293,6 +296,8 @@ struct Step {
   /// It decides on the first trip of a loop that is taken to run: its `True` edge enters. Not for a loop whose bounds
   /// change with one around it, which may be empty on some trips.
   bool entersLoop = false;
+  /// The bounds of that loop are constants, so that no test ahead of it can have seen that it is empty.
+  bool hasFixedTrips = false;
 };
 
 /// A body. It rests on its own text alone, and so is also its summary for callers.

@@ -129,4 +129,25 @@ bool LaterUses::hasOtherResult(OperationId launch, BufferId buffer) const {
          });
 }
 
+bool LaterUses::isCopiedOnlyAfter(OperationId begin, OperationId end, BufferId source, BufferId target) {
+  const bool isExposed = program_.places[placeOf(source)].isExposed() || program_.places[placeOf(target)].isExposed();
+  for (OperationId operation = begin; operation < program_.operations.size() && budget_ > 0; ++operation, --budget_) {
+    const Program::Operation::What& what = program_.operations[operation].what;
+    const auto& touches = observations_.touches[operation];
+    const auto* copy = std::get_if<Copy>(&what);
+    const bool changesTarget = llvm::any_of(
+        touches, [&](const Touch& touch) { return touch.buffer == target && touch.kind >= Kind::Changes; });
+    if (changesTarget)
+      return operation >= end && copy && llvm::is_contained(touches, Touch{Kind::Consumes, source});
+    const bool mayCopy = llvm::any_of(touches, [&](const Touch& touch) {
+      return touch.buffer == source || touch.buffer == target || (touch.buffer == noPlace && isExposed);
+    });
+    const bool isUnknown = std::holds_alternative<Call>(what) || std::holds_alternative<Escape>(what);
+    if (operation < end &&
+        (copy ? copy->target.place != noPlace && copy->source.place != noPlace : isUnknown && mayCopy))
+      return false;
+  }
+  return false;
+}
+
 } // namespace gpuls::host

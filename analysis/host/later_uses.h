@@ -20,6 +20,9 @@ public:
   bool mayReachHost(BufferId buffer, OperationId after, bool isResult);
   /// Whether a launch writes another buffer, whose values may get to the host.
   bool hasOtherResult(OperationId launch, BufferId buffer) const;
+  /// Whether the operations from `begin` up to `end` copy no array and leave `target` as it is, and a later one copies
+  /// `source` to it.
+  bool isCopiedOnlyAfter(OperationId begin, OperationId end, BufferId source, BufferId target);
 
 private:
   enum class Verdict : uint8_t { GoesOn, Used, Gone };

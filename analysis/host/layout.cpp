@@ -63,8 +63,9 @@ void Layout::findGuards() {
     const bool isTest = !entersLoop(program_, node);
     leaving[node] = guards_.size();
     // A series of jumps to one place makes no deep nest.
-    guards_.push_back(
-        {meeting, around.meeting == meeting ? around.outer : guardOf_[node], isTest ? node : around.lastTest});
+    guards_.push_back({meeting, around.meeting == meeting ? around.outer : guardOf_[node],
+                       isTest ? node : around.lastTest,
+                       isTest || !program_.nodes[node].step->hasFixedTrips ? node : around.lastTestOrLoop});
     if (isTest && meeting != flow::noNode && around.meeting != meeting && depthOf(node) == 0 &&
         graph.successors(node).size() == 2 && graph.predecessors(meeting).size() == 2)
       forks_[meeting] = node;
@@ -91,8 +92,11 @@ bool Layout::isTestedSince(Node start, Node node) const {
   return test != flow::Graph::entry && test >= start;
 }
 
-bool Layout::followsBothWays(Node fork, Node node) const {
-  return fork <= node && guardOf_[fork] == guardOf_[node] && doubtsBefore_[fork] == doubtsBefore_[node];
+bool Layout::followsBothWays(Node fork, Node node, bool inAnyLoop) const {
+  const Guard& atFork = guards_[guardOf_[fork]];
+  const Guard& atNode = guards_[guardOf_[node]];
+  return fork <= node && doubtsBefore_[fork] == doubtsBefore_[node] &&
+         (inAnyLoop ? atFork.lastTest == atNode.lastTest : atFork.lastTestOrLoop == atNode.lastTestOrLoop);
 }
 
 Location Layout::locationOf(Loop loop) const {

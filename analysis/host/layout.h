@@ -29,7 +29,8 @@ public:
   /// The one test whose two ways, and no others, meet at the node, outside all loops and calls. Else `noNode`.
   flow::Node forkOf(flow::Node node) const { return forks_[node]; }
   /// Whether the node runs whichever way the test goes: no test, and no call that may end the program, lies between.
-  bool followsBothWays(flow::Node fork, flow::Node node) const;
+  /// The test may have seen that a loop is empty, unless its bounds are constants or `inAnyLoop` is set.
+  bool followsBothWays(flow::Node fork, flow::Node node, bool inAnyLoop) const;
 
 private:
   struct Guard {
@@ -37,6 +38,8 @@ private:
     uint32_t outer = 0;
     /// The last test among it and those around it; the entry if there is none.
     flow::Node lastTest = flow::Graph::entry;
+    /// The same, where a loop whose bounds are not constants counts as a test.
+    flow::Node lastTestOrLoop = flow::Graph::entry;
   };
   struct NestedLoop {
     Loop nodes;

@@ -23,10 +23,13 @@ constexpr size_t budgetPerNode = 4;
 struct Renaming {
   std::vector<PlaceId> places;
   std::vector<Amount> inputs;
+  /// Each input stands for itself.
+  bool keepsInputs = false;
 
   void operator()(PlaceId& place) const { place = place == noPlace ? noPlace : places[place]; }
   void operator()(Amount& amount) const {
-    amount = amount.substituted([&](uint32_t input) { return input < inputs.size() ? inputs[input] : Amount(); });
+    if (!keepsInputs)
+      amount = amount.substituted([&](uint32_t input) { return input < inputs.size() ? inputs[input] : Amount(); });
   }
   void operator()(Region& region) const { each(region.place, region.offset, region.bytes); }
   void operator()(Stream& stream) const { each(stream.place, stream.index); }
@@ -157,7 +160,7 @@ private:
   }
 
   Renaming bind(const Procedure& body, const Call* call) {
-    Renaming names;
+    Renaming names{.keepsInputs = !call};
     for (const uint32_t position : body.inputs) {
       const Argument* argument = argumentFor(call, position);
       names.inputs.push_back(argument && argument->value.known() ? argument->value : Amount::input(inputs_++));

@@ -17,8 +17,9 @@ public:
   explicit Bypasses(const Procedure& procedure) : graph_(procedure.graph), targets_(graph_.size()), busyBefore_{0} {
     std::iota(targets_.begin(), targets_.end(), 0);
     for (const auto [node, step] : llvm::enumerate(procedure.steps)) {
-      const bool isIdle =
-          step.events.empty() && step.whenTrue.empty() && step.whenFalse.empty() && !graph_.successors(node).empty();
+      // A test ahead of such a loop needs a node outside it for its two ways to meet.
+      const bool isIdle = !step.hasFixedTrips && step.events.empty() && step.whenTrue.empty() &&
+                          step.whenFalse.empty() && !graph_.successors(node).empty();
       busyBefore_.push_back(busyBefore_.back() + (isIdle ? 0 : 1));
     }
     for (Node last = graph_.size(); last-- > firstStep;) {

@@ -11,6 +11,8 @@ Value agreed(const Value& left, const Value& right, const Value& otherwise) {
 /// Either will do as a witness, but the choice must not depend on the order. It is none if one is none.
 OperationId later(OperationId left, OperationId right) { return std::max(left, right); }
 
+OperationId eitherOf(OperationId left, OperationId right) { return std::min(left, right); }
+
 Existence joined(const Existence& left, const Existence& right, flow::Node fork) {
   using Kind = Existence::Kind;
   if (left.kind == Kind::Unknown || right.kind == Kind::Unknown)
@@ -45,6 +47,7 @@ Data joined(const Data& left, const Data& right, flow::Node fork) {
           .equalsTwin = haveOneTwin && left.equalsTwin && right.equalsTwin,
           .changedBy = later(left.changedBy, right.changedBy),
           .wasCleared = left.wasCleared || right.wasCleared,
+          .perhapsChangedBy = eitherOf(left.perhapsChangedBy, right.perhapsChangedBy),
           .references = std::min(left.references, right.references),
           .isCounted = left.isCounted && right.isCounted && left.references == right.references,
           .mappedBy = later(left.mappedBy, right.mappedBy),

@@ -61,6 +61,8 @@ struct Data {
   /// The last write since that copy.
   OperationId changedBy = noOperation;
   bool wasCleared = false;
+  /// A launch that may have written it since that copy, on some path.
+  OperationId perhapsChangedBy = noOperation;
   /// It has at least this many references on the device; exactly so if `isCounted`.
   uint8_t references = 0;
   bool isCounted = false;

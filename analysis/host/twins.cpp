@@ -11,6 +11,8 @@ namespace {
 
 /// A member's separator stays ahead of the stem.
 std::string withoutMark(llvm::StringRef name, std::initializer_list<llvm::StringRef> marks) {
+  if (!name.contains('_'))
+    return "";
   const std::string lower = name.lower();
   const llvm::StringRef word = llvm::StringRef(lower).ltrim("%.->");
   const std::string separator = lower.substr(0, lower.size() - word.size());

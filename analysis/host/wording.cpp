@@ -39,6 +39,10 @@ public:
     case Fault::Unwritten: return unwritten();
     case Fault::StaleOnHost:
     case Fault::StaleOnDevice: return stale();
+    case Fault::CopyReversed:
+      step(suspicion_.cause, actorOf(suspicion_.cause) + " writes " + name_ + " here");
+      return finish(staleCopy, "this copy goes the wrong way: it overwrites the result in " + name_ + " with " +
+                                   twinName() + ", and nothing reads " + name_ + " afterwards");
     case Fault::HostDoesNotWait:
     case Fault::ManagedReadTooEarly:
     case Fault::StreamsNotOrdered: return unordered();

@@ -144,6 +144,85 @@ end module
 )");
 }
 
+TEST_CASE("a loop hides a fault only if a test may have seen that it is empty") {
+  checkMarks(withProcedures("real, allocatable :: a(:)", R"(
+---
+if (flag) allocate(a(n))
+do i = 1, n
+  a(i) = 0 !! warning: unallocated-use
+end do
+---
+if (flag) allocate(a(n))
+do i = 1, n
+  do j = 1, m
+    a(i) = 0
+  end do
+end do
+---
+if (flag) allocate(a(n))
+if (flag) then
+  do i = 1, n
+    a(i) = 0
+  end do
+end if
+)") + R"(
+subroutine scale(a, m, factor, extra)
+  real :: a(m)
+  real, optional :: factor, extra(:)
+  do i = 1, m
+    a(i) = extra(i) * factor !! warning: absent-optional
+  end do
+end subroutine
+)");
+}
+
+TEST_CASE("an optional argument that all calls give is not absent") {
+  const auto findingsWith = [](const std::string& calls) {
+    return FortranProject("!- scaling.f90\nmodule scaling\ncontains\nsubroutine scale(a, factor)\n"
+                          "real, optional :: factor\na = a * factor\nend subroutine\nend module\n"
+                          "!- user.f90\nsubroutine user(a, mine)\nuse scaling\nreal, optional :: mine\n" +
+                          calls + "\nend subroutine\n")
+        .findings();
+  };
+  CHECK(findingsWith("call scale(a, 2.0)\ncall scale(factor=3.0, a=a)").empty());
+  CHECK(findingsWith("call scale(a, mine)").size() == 1);
+  CHECK(findingsWith("continue").size() == 1);
+  const std::vector<Diagnostic> findings = findingsWith("call scale(a, 2.0)\ncall scale(a)");
+  REQUIRE(findings.size() == 1);
+  CHECK(findings[0].related.back().message == "this call leaves it out");
+}
+
+TEST_CASE("the fix asks in an IF of its own") {
+  const auto fixed = [](const std::string& statements) {
+    const std::string text =
+        afterFix("subroutine s(x, y)\nlogical, optional :: x\nlogical :: y\n" + statements + "end subroutine\n",
+                 "Ask in an IF of its own");
+    return llvm::StringRef(text).split(":: y\n").second.split("end subroutine").first.str();
+  };
+  CHECK(fixed("if (present(x) .and. x) y = x ! kept\n") == "if (present(x)) then\nif (x) y = x ! kept\nend if\n");
+  CHECK(fixed("IF (PRESENT(x) .AND. y .AND. x) THEN\n  y = x\nEND IF\n") ==
+        "IF (PRESENT(x)) THEN\nIF (y .AND. x) THEN\n  y = x\nEND IF\nEND IF\n");
+  const std::vector<Diagnostic> withElse =
+      FortranProject("subroutine s(x)\nlogical, optional :: x\nif (present(x) .and. x) then\nelse\nend if\nend\n")
+          .findings();
+  REQUIRE(withElse.size() == 1);
+  CHECK(withElse[0].fixes.empty());
+}
+
+TEST_CASE("a routine that gets only an address does not allocate") {
+  checkMarks(withProcedures("real, device, allocatable :: a_d(:)\nreal, allocatable :: a(:)", R"(
+---
+istat = cudaforSetDefaultStream(a_d, 0_8)
+a_d = 0 !! warning: unallocated-use
+---
+call elsewhere(a)
+deallocate(a) !! warning: unallocated-use
+---
+istat = cudaMalloc(a_d, n)
+a_d = 0
+)"));
+}
+
 TEST_CASE("the last pointer to device memory is not lost") {
   checkMarks(withProcedures("real, device, pointer :: p(:), q(:)", R"(
 ---

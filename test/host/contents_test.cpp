@@ -60,6 +60,67 @@ call twice<<<1, n>>>(a_d)
 )"));
 }
 
+TEST_CASE("a read on the device is no evidence if a flag or data can turn it off") {
+  const auto loop = [](const std::string& body, const std::string& mark = "") {
+    return "---\nb_d = 0\n!$cuf kernel do\ndo i = 1, n\n" + body + mark + "\nend do\n";
+  };
+  const std::string mark = " !! warning: uninitialized-read";
+  checkMarks(withProcedures(twins, loop("if (i > m) then\nb_d(i) = 0\nelse if (flag) then\nb_d(i) = a_d(i)\nend if") +
+                                       loop("if (b_d(i) > 0) b_d(i) = a_d(i)") +
+                                       loop("x = b_d(i)\nif (x == 0) cycle\nb_d(i) = a_d(i)") +
+                                       loop("if (i > m) cycle\nb_d(i) = a_d(i)", mark) +
+                                       loop("do j = 1, m\nif (flag) exit\nend do\nb_d(i) = a_d(i)", mark)));
+}
+
+TEST_CASE("a launch that runs on only some iterations still needs its copies") {
+  checkMarks(withProcedures(twins, R"(
+---
+do i = 1, m
+  if (i > 2) call twice<<<1, n>>>(a_d) !! warning: uninitialized-read
+end do
+---
+do i = 1, m
+  if (i > 2) call twice<<<1, n>>>(a_d)
+  if (i == 1) a_d = 1
+end do
+---
+a = 1
+a_d = a
+do i = 1, m
+  if (i > 2) call twice<<<1, n>>>(a_d)
+end do
+print *, a !! warning: stale-copy
+---
+a = 1
+a_d = a
+if (flag) call twice<<<1, n>>>(a_d)
+if (flag) a = a_d
+print *, a
+---
+a = 1
+a_d = a
+if (flag) call twice<<<1, n>>>(a_d)
+if (.not. flag) print *, a
+)"));
+}
+
+TEST_CASE("a download after the loop is too late for the output in it") {
+  const auto steps = [](const std::string& output) {
+    return "---\na = 1\na_d = a\ndo i = 1, m\ncall twice<<<1, n>>>(a_d)\n" + output + "\nend do\na = a_d\nprint *, a\n";
+  };
+  checkMarks(withProcedures(twins, steps("if (mod(i, 10) == 0) print *, a !! warning: stale-copy") +
+                                       steps("if (mod(i, 10) == 0) a = a_d\nif (mod(i, 10) == 0) print *, a") +
+                                       steps("b = a_d\nprint *, b - a")));
+}
+
+TEST_CASE("an upload where a download is meant is turned round") {
+  const std::string start = "---\na = 0\ncall fill<<<1, n>>>(a_d)\na_d = a";
+  checkMarks(withProcedures(twins, start + " !! warning: stale-copy\nprint *, a\n" + start +
+                                       "\ncall twice<<<1, n>>>(a_d)\na = a_d\nprint *, a\n"));
+  CHECK_THAT(afterFix(withProcedures(twins, start + "\nprint *, a\n"), "Copy the other way"),
+             Catch::Contains("(a_d)\na = a_d\nprint"));
+}
+
 TEST_CASE("host code reads only what was written") {
   checkMarks(withProcedures(twins, R"(
 ---

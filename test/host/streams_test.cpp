@@ -20,6 +20,18 @@ istat = cudaEventCreate(done))";
 
 } // namespace
 
+TEST_CASE("creating a stream gives its variable a value, whatever that is called") {
+  checkMarks(withProcedures("integer(cuda_stream_kind) :: lanes(4)\nreal, device :: a_d(n)", R"(
+---
+do i = 1, 4
+  istat = cudaStreamCreate(lanes(i))
+end do
+print *, lanes
+---
+print *, lanes !! warning: uninitialized-read
+)"));
+}
+
 TEST_CASE("the host waits before it uses the buffer of a copy") {
   checkMarks(withProcedures(streams, R"(
 ---

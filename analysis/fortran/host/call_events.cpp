@@ -86,6 +86,7 @@ bool StatementEvents::pass(const Argument& argument, const Symbol* dummy, bool i
     return false;
   }
   readSubscripts(actual);
+  passed.mayBeAbsent = actual.kind == ValueKind::Object && actual.symbol->has(Attribute::Optional);
   if (!isInput(dummy))
     builder_.noteWrite(variableOf(actual), *action_);
   const host::Region region = builder_.regionOf(actual);

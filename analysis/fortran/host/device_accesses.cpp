@@ -87,7 +87,8 @@ private:
       region = {region.place, Reach::Range, host::Amount::of(0), {}, region.location};
     perhaps |= isSkippable_;
     if (kind == Use::Read)
-      perhaps |= written_.contains(region.place) || guards_.mayReadOwnWrite(designator, *action_);
+      perhaps |= guards_.dependsOnValues(*action_) || written_.contains(region.place) ||
+                 guards_.mayReadOwnWrite(designator, *action_);
     else if (kind != Use::Inquire)
       written_.insert(region.place);
     add({kind, std::move(region), perhaps});

@@ -4,6 +4,7 @@
 #include "analysis/fortran/flow/thread_values.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/host/amounts.h"
+#include "analysis/fortran/sema/jumps.h"
 #include "analysis/fortran/syntax/queries.h"
 
 namespace gpuls::fortran {
@@ -54,8 +55,36 @@ DeviceGuards::DeviceGuards(llvm::ArrayRef<const Action*> actions) : actions_(act
     if (isTest(*action))
       hasOnlyUpperLimits_ &= isUpperLimit(*action);
     hasOnlyUpperLimits_ &= action->kind != Kind::Else;
-    if (isJump(*action) && firstUniformJump_ == noStatement && mayBeSkipped(*action))
-      firstUniformJump_ = action->index;
+  }
+  findHolds();
+}
+
+DeviceGuards::Hold DeviceGuards::holdOf(const Action& construct) const {
+  if (!isTest(construct))
+    return mayBeEmpty(construct) ? Hold::Flag : Hold::Threads;
+  const Value& test = *construct.operands.front();
+  return isUniformTest(test) ? Hold::Flag : readsData(test) ? Hold::Data : Hold::Threads;
+}
+
+void DeviceGuards::findHolds() {
+  // On the rest of each construct, by its tests and the jumps out of it so far. Null stands for all of the code.
+  llvm::DenseMap<const Action*, Hold> onRest;
+  const auto add = [&](const Action* construct, Hold hold) {
+    if (hold != Hold::Threads)
+      onRest[construct] = std::max(onRest.lookup(construct), hold);
+  };
+  for (const Action* action : actions_) {
+    Hold hold = onRest.lookup(nullptr);
+    for (const Action* outer = action->parent; outer; outer = outer->parent)
+      hold = std::max(hold, onRest.lookup(outer));
+    if (hold != Hold::Threads)
+      holds_[action] = hold;
+    if (action->kind == Kind::Exit || action->kind == Kind::Cycle)
+      add(constructOfJump(*action), hold);
+    else if (isJump(*action))
+      add(nullptr, hold);
+    else
+      add(action->kind == Kind::ElseIf ? action->parent : action, holdOf(*action));
   }
 }
 
@@ -70,6 +99,8 @@ void DeviceGuards::noteAssignment(const Action& action) {
   const Value& value = *action.operands[1];
   if (action.kind == Kind::Do || differsBetweenThreads(value))
     varying_.insert(&variable);
+  if (action.kind == Kind::Assignment && readsData(value))
+    loaded_.insert(&variable);
   const bool startsAtOne = isThreadIndex(value) || (action.kind == Kind::Do && value.integer() == 1);
   const auto [index, isNew] = indices_.try_emplace(&variable, startsAtOne);
   index->second &= startsAtOne;
@@ -83,6 +114,13 @@ bool DeviceGuards::differsBetweenThreads(const Value& value) const {
   return contains(value, [&](const Value& part) {
     return part.kind == ValueKind::Object &&
            (varying_.contains(part.symbol) || isOneOf(part.name, {"threadidx", "blockidx"}));
+  });
+}
+
+bool DeviceGuards::readsData(const Value& value) const {
+  return contains(value, [&](const Value& part) {
+    return part.kind == ValueKind::Object ? loaded_.contains(part.symbol)
+                                          : part.kind == ValueKind::Part && part.isVariable();
   });
 }
 
@@ -106,18 +144,6 @@ bool DeviceGuards::isUpperLimit(const Action& test) const {
     return false;
   });
   return limits;
-}
-
-bool DeviceGuards::mayBeSkipped(const Action& action) const {
-  if (firstUniformJump_ < action.index)
-    return true;
-  const auto isUniform = [&](const Action* test) {
-    return test != &action && test->index <= action.index && isTest(*test) && isUniformTest(*test->operands.front());
-  };
-  for (const Action* outer = action.parent; outer && outer->index >= actions_.front()->index; outer = outer->parent)
-    if (isUniform(outer) || mayBeEmpty(*outer))
-      return true;
-  return false;
 }
 
 bool DeviceGuards::startsAtFirst(const Value& designator, const Action& action) const {

@@ -4,7 +4,6 @@
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/host/calls.h"
 #include "analysis/fortran/host/hidden_uses.h"
-#include "analysis/fortran/host/lowering.h"
 
 namespace gpuls::fortran {
 namespace {
@@ -13,11 +12,11 @@ namespace {
 constexpr size_t mostFilesOfProgram = 12;
 constexpr size_t mostFilesOfProcedure = 4;
 
-std::optional<host::Procedure> lowerAll(const FileRegions& regions, const Body& body) {
-  const FileAnalysis& analysis = regions.analysis();
+std::optional<host::Procedure> lowerAll(const HostFile& file, const Body& body) {
+  const FileAnalysis& analysis = file.regions.analysis();
   if (isOpaque(analysis, body))
     return std::nullopt;
-  return lower(regions, body, BodyGraph(*analysis.syntax, body), Following::All);
+  return lower(file, body, BodyGraph(*analysis.syntax, body), Following::All);
 }
 
 std::optional<std::string> pathOf(const Body& body) {
@@ -27,12 +26,12 @@ std::optional<std::string> pathOf(const Body& body) {
 
 std::shared_ptr<const FileEvents> lowerFile(const FileAnalysis& analysis) {
   auto events = std::make_shared<FileEvents>();
-  const FileRegions regions(analysis, FileRegions::Dialects::All);
+  const HostFile file(analysis);
   for (const Body& body : analysis.bodies)
     if (!body.scope->isModule()) {
       const auto [entry, isNew] =
           events->procedures.try_emplace(pathOf(body).value_or(std::to_string(body.scope->begin)));
-      entry->second = isNew ? lowerAll(regions, body) : std::nullopt;
+      entry->second = isNew ? lowerAll(file, body) : std::nullopt;
     }
   return events;
 }
@@ -61,6 +60,20 @@ bool capturesGraph(const Body& body) {
   for (const Action* action : body.all)
     forEachCall(*action, [&](const Value& call) { captures |= call.name == "cudastreambegincapture"; });
   return captures;
+}
+
+/// Returns whether the calls bear the finding out: there are none, or one may leave the argument out.
+bool noteOmission(llvm::ArrayRef<const host::Event*> calls, uint32_t position, Diagnostic& finding) {
+  bool mayBeAbsent = calls.empty();
+  for (const host::Event* call : calls) {
+    const std::vector<host::Argument>& arguments = std::get<host::Call>(call->what).arguments;
+    if (position < arguments.size() && arguments[position].isAbsent) {
+      finding.note(call->location, "this call leaves it out");
+      return true;
+    }
+    mayBeAbsent |= position < arguments.size() && arguments[position].mayBeAbsent;
+  }
+  return mayBeAbsent;
 }
 
 } // namespace
@@ -119,7 +132,7 @@ bool FileHosts::drivesGpu(const Body& body) {
 const host::Procedure* FileHosts::ownProcedure(const Body& body) {
   const auto [known, isNew] = own_.try_emplace(&body);
   if (isNew)
-    known->second = lowerAll(regions_, body);
+    known->second = lowerAll(file_, body);
   return known->second ? &*known->second : nullptr;
 }
 
@@ -160,6 +173,26 @@ bool FileHosts::isNeverSet(const host::Place& global) {
          });
 }
 
+std::vector<const host::Event*> FileHosts::callsOf(const Symbol& procedure) {
+  std::vector<const host::Event*> calls;
+  const std::string name = calleeName(procedure);
+  const std::vector<FileId> files = flow_->workspace().filesMentioning(procedure.name.str());
+  if (name.empty() || files.size() > mostFilesOfProgram)
+    return calls;
+  const auto addCallsIn = [&](const host::Procedure& caller) {
+    for (const host::Step& step : caller.steps)
+      for (const host::Event& event : step.events)
+        if (const auto* call = std::get_if<host::Call>(&event.what); call && call->callee == name)
+          calls.push_back(&event);
+  };
+  for (const FileId file : files)
+    if (const FileEvents* events = eventsOf(file))
+      for (const std::optional<host::Procedure>& caller : llvm::make_second_range(events->procedures))
+        if (caller)
+          addCallsIn(*caller);
+  return calls;
+}
+
 std::vector<host::Milestone> FileHosts::historyOf(const Symbol& variable) {
   std::vector<host::Milestone> history;
   std::set<FileId> files;
@@ -192,12 +225,17 @@ void FileHosts::check(const Body& body, Reporter report) {
   };
   const ParsedFile& file = *analysis_.syntax;
   if (following == Following::All ? findingsOf(*ownProcedure(body)).empty()
-                                  : findingsOf(lower(regions_, body, BodyGraph(file, body), following)).empty())
+                                  : findingsOf(lower(file_, body, BodyGraph(file, body), following)).empty())
     return;
   // Known values may rule out the path. Finding them takes time, which is spent only now.
-  const host::Procedure procedure = lower(regions_, body, liveGraphOf(file, body, flow_->values()), following);
-  for (host::Finding& finding : findingsOf(procedure))
-    report(finding, procedure);
+  const host::Procedure procedure = lower(file_, body, liveGraphOf(file, body, flow_->values()), following);
+  std::optional<std::vector<const host::Event*>> calls;
+  for (host::Finding& finding : findingsOf(procedure)) {
+    if (finding.needsOmission && !calls)
+      calls = callsOf(*body.scope->symbol);
+    if (!finding.needsOmission || noteOmission(*calls, procedure.places[finding.place].position, finding.diagnostic))
+      report(finding, procedure);
+  }
 }
 
 } // namespace gpuls::fortran

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "analysis/fortran/directives/regions.h"
 #include "analysis/fortran/flow/summaries.h"
-#include "analysis/fortran/host/procedure_builder.h"
+#include "analysis/fortran/host/lowering.h"
 #include "analysis/host/history.h"
 
 namespace gpuls::fortran {
@@ -35,11 +34,13 @@ private:
 
   const FileEvents* eventsOf(FileId file);
   bool isNeverSet(const host::Place& global);
+  /// Those in the project, as far as they are known.
+  std::vector<const host::Event*> callsOf(const Symbol& procedure);
 
   const FileAnalysis& analysis_;
   FileFlow* flow_;
   std::map<std::string, bool> neverSet_;
-  FileRegions regions_{analysis_, FileRegions::Dialects::All};
+  HostFile file_{analysis_};
   /// Null where two have one path.
   std::map<std::string, const Body*> bodies_;
   std::map<const Body*, std::optional<host::Procedure>> own_;

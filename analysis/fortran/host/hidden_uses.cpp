@@ -18,12 +18,7 @@ void escape(ProcedureBuilder& builder, const Symbol& variable) {
 /// `!$ x = 1` and `!@cuf x = 1`, which other options turn into statements.
 void escapeSwitchedOffLines(ProcedureBuilder& builder) {
   const ParsedFile& file = *builder.analysis().syntax;
-  const Scope& scope = *builder.body().scope;
-  const Location first = file.source->statements[scope.begin].extent;
-  const Location last = file.source->statements[scope.end - 1].extent;
-  if (first.file != last.file || first.span.begin > last.span.end)
-    return;
-  const llvm::StringRef text = file.textOf(first.file).text({first.span.begin, last.span.end});
+  const llvm::StringRef text = writtenTextOf(file, *builder.body().scope);
   for (const char mark : {'$', '@'})
     for (size_t at = text.find(mark, 1); at != llvm::StringRef::npos; at = text.find(mark, at + 1)) {
       const llvm::StringRef line = text.drop_front(at + 1).split('\n').first;
@@ -34,6 +29,14 @@ void escapeSwitchedOffLines(ProcedureBuilder& builder) {
 }
 
 } // namespace
+
+llvm::StringRef writtenTextOf(const ParsedFile& file, const Scope& scope) {
+  const Location first = file.source->statements[scope.begin].extent;
+  const Location last = file.source->statements[scope.end - 1].extent;
+  return first.file == last.file && first.span.begin <= last.span.end
+             ? file.textOf(first.file).text({first.span.begin, last.span.end})
+             : "";
+}
 
 bool isOpaque(const FileAnalysis& analysis, const Body& body) {
   const ParsedFile& file = *analysis.syntax;

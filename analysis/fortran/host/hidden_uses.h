@@ -8,6 +8,9 @@ namespace gpuls::fortran {
 /// Nothing of it can be followed: part of it is missing or cannot be read, or it has several entries.
 bool isOpaque(const FileAnalysis& analysis, const Body& body);
 
+/// With its comments and inactive lines. Empty if it starts and ends in different files.
+llvm::StringRef writtenTextOf(const ParsedFile& file, const Scope& scope);
+
 /// For the entry: what NAMELIST, DATA, EQUIVALENCE, inactive branches and lines that are switched off name is not
 /// followed.
 void escapeHiddenNames(ProcedureBuilder& builder);

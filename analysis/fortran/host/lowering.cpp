@@ -6,6 +6,7 @@
 #include "analysis/host/simplify.h"
 
 #include <llvm/ADT/Sequence.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace gpuls::fortran {
 namespace {
@@ -13,6 +14,11 @@ namespace {
 using flow::Edge;
 using flow::Node;
 using Kind = StatementKind;
+
+bool hasFixedTrips(const Action& loop) {
+  return loop.kind == Kind::Do && loop.operands.size() == 3 && loop.operands[1]->integer() &&
+         loop.operands[1]->integer() <= loop.operands[2]->integer();
+}
 
 /// Copies a body's graph, with further nodes for the directives and the inactive lines between its statements.
 class Lowering {
@@ -24,6 +30,7 @@ public:
         inactive_(file_.source->inactiveBranchesWithin(builder.body().scope->begin, builder.body().scope->end)) {}
 
   void run() {
+    procedure_.steps.reserve(code_.graph().size() + 1);
     own_[flow::Graph::exit] = flow::Graph::exit;
     const Node start = addNode();
     procedure_.graph.connect(flow::Graph::entry, start);
@@ -127,6 +134,7 @@ private:
   void closeLoop(Node repeat, const Action& loop) {
     const Node start = own_[code_.nodeOf(loop)];
     procedure_.steps[start].entersLoop = builder_.lastBusyStep() <= start || isTakenToRun(loop);
+    procedure_.steps[start].hasFixedTrips = builder_.lastBusyStep() > start && hasFixedTrips(loop);
     const auto* exit = llvm::find_if(code_.graph().successors(repeat),
                                      [](const Edge& edge) { return edge.kind == Edge::Kind::False; });
     if (loop.index == 0 || file_.statements[loop.index - 1]->kind != Kind::Offload ||
@@ -160,15 +168,21 @@ private:
 
 } // namespace
 
-host::Procedure lower(const FileRegions& regions, const Body& body, const BodyGraph& code, Following following) {
+HostFile::HostFile(const FileAnalysis& analysis) : regions(analysis, FileRegions::Dialects::All) {
+  const auto isSameLetter = [](char written, char lower) { return llvm::toLower(written) == lower; };
+  const llvm::StringRef text = analysis.syntax->cuda ? analysis.syntax->mainFile().text() : "";
+  setsDefaultStream = !std::ranges::search(text, llvm::StringRef("setdefaultstream"), isSameLetter).empty();
+}
+
+host::Procedure lower(const HostFile& file, const Body& body, const BodyGraph& code, Following following) {
   host::Procedure procedure{.steps = std::vector<host::Step>(2), .isMain = body.scope->kind == ScopeKind::Program};
-  ProcedureBuilder builder(regions.analysis(), body, following, procedure);
+  ProcedureBuilder builder(file.regions.analysis(), body, following, file.setsDefaultStream, procedure);
   if (runsOnDevice(body.scope->space)) {
     procedure.graph.connect(flow::Graph::entry, flow::Graph::exit);
     escapeHiddenNames(builder);
     addDeviceBody(builder);
   } else {
-    Lowering(builder, regions, code, procedure).run();
+    Lowering(builder, file.regions, code, procedure).run();
   }
   builder.finish();
   host::simplify(procedure);

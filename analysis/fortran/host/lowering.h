@@ -6,8 +6,17 @@
 
 namespace gpuls::fortran {
 
+/// What the bodies of a file have in common.
+struct HostFile {
+  explicit HostFile(const FileAnalysis& analysis);
+
+  /// Of both dialects, switched on or not.
+  FileRegions regions;
+  /// It chooses a default stream of its own.
+  bool setsDefaultStream = false;
+};
+
 /// The events of a body, along the edges that `code` has. The body must not be opaque.
-/// `regions` has both dialects, switched on or not.
-host::Procedure lower(const FileRegions& regions, const Body& body, const BodyGraph& code, Following following);
+host::Procedure lower(const HostFile& file, const Body& body, const BodyGraph& code, Following following);
 
 } // namespace gpuls::fortran

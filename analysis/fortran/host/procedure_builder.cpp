@@ -2,6 +2,7 @@
 
 #include "analysis/fortran/flow/body_graph.h"
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/host/hidden_uses.h"
 #include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/syntax/queries.h"
 
@@ -34,14 +35,6 @@ std::string keyOf(const Symbol& variable) {
   return key;
 }
 
-/// Its optional arguments may be those that only other builds leave out.
-bool hasConditionals(const ParsedFile& file, const Scope& procedure) {
-  const Location first = file.source->statements[procedure.begin].extent;
-  const Location last = file.source->statements[procedure.end - 1].extent;
-  return first.file == last.file && first.span.begin < last.span.end &&
-         file.textOf(first.file).text({first.span.begin, last.span.end}).contains("#if");
-}
-
 bool isFullRange(const Value& subscript) {
   return subscript.kind == ValueKind::Range &&
          llvm::count(subscript.operands, nullptr) == std::ssize(subscript.operands);
@@ -50,10 +43,12 @@ bool isFullRange(const Value& subscript) {
 } // namespace
 
 ProcedureBuilder::ProcedureBuilder(const FileAnalysis& analysis, const Body& body, Following following,
-                                   host::Procedure& procedure)
-    : analysis_(analysis), body_(body), following_(following), procedure_(procedure), statement_(body.scope->begin) {
+                                   bool setsDefaultStream, host::Procedure& procedure)
+    : analysis_(analysis), body_(body), following_(following), setsDefaultStream_(setsDefaultStream),
+      procedure_(procedure), statement_(body.scope->begin) {
   hasOptionals_ = llvm::any_of(body.scope->symbol->dummies,
                                [](const Symbol* dummy) { return dummy && dummy->has(Attribute::Optional); });
+  hasConditionals_ = hasOptionals_ && writtenTextOf(*analysis.syntax, *body.scope).contains("#if");
   for (const Action* action : body.all) {
     hasJumps_ |= action->kind == StatementKind::GoTo || action->kind == StatementKind::ComputedGoTo ||
                  action->kind == StatementKind::ArithmeticIf;
@@ -140,8 +135,8 @@ PlaceId ProcedureBuilder::addPlace(const Symbol& symbol, Role role, PlaceId pare
                     .parent = parent,
                     .memory = hostMemoryOf(symbol, analysis_.settings.memory),
                     .elementBytes = static_cast<uint32_t>(elementBytes(symbol).value_or(0)),
-                    .isOptional = symbol.has(Attribute::Optional) && symbol.owner == body_.scope &&
-                                  !hasConditionals(*analysis_.syntax, *body_.scope),
+                    .isOptional = symbol.has(Attribute::Optional) && symbol.owner == body_.scope && !hasConditionals_,
+                    .isScalar = symbol.rank == 0,
                     .declaration = symbol.location};
   if (role == Role::Handle || symbol.has(Attribute::Pointer))
     place.kind = host::Place::Kind::Pointer;
@@ -282,10 +277,8 @@ Amount ProcedureBuilder::amountOf(const Value& value) {
 
 host::Stream ProcedureBuilder::streamOf(const Value* stream) {
   using Kind = host::Stream::Kind;
-  if (!setsDefaultStream_)
-    setsDefaultStream_ = analysis_.syntax->mainFile().text().contains_insensitive("SetDefaultStream");
   if (!stream || stream->integer() == 0)
-    return {*setsDefaultStream_ ? Kind::Unknown : Kind::Default};
+    return {setsDefaultStream_ ? Kind::Unknown : Kind::Default};
   const PlaceId place = regionOf(*stream).place;
   if (roleAt(place) != Role::Handle)
     return {Kind::Unknown};

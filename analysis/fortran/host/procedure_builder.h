@@ -15,7 +15,8 @@ enum class Following : uint8_t {
 /// Gives the designators of one body their places and regions, and collects the events of its current step.
 class ProcedureBuilder {
 public:
-  ProcedureBuilder(const FileAnalysis& analysis, const Body& body, Following following, host::Procedure& procedure);
+  ProcedureBuilder(const FileAnalysis& analysis, const Body& body, Following following, bool setsDefaultStream,
+                   host::Procedure& procedure);
 
   const FileAnalysis& analysis() const { return analysis_; }
   const Body& body() const { return body_; }
@@ -66,6 +67,7 @@ private:
   const FileAnalysis& analysis_;
   const Body& body_;
   Following following_;
+  bool setsDefaultStream_;
   host::Procedure& procedure_;
   flow::Node node_ = flow::Graph::entry;
   flow::Node lastBusyStep_ = flow::Graph::entry;
@@ -78,10 +80,9 @@ private:
   size_t eventsBesideAccesses_ = 0;
   std::vector<const Scope*> blocks_;
   bool hasOptionals_ = false;
-
+  /// Its optional arguments may be those that only other builds leave out.
+  bool hasConditionals_ = false;
   llvm::DenseSet<const Symbol*> shared_;
-  /// The file sets a default stream of its own.
-  std::optional<bool> setsDefaultStream_;
 };
 
 } // namespace gpuls::fortran

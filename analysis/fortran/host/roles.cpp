@@ -28,7 +28,7 @@ bool isHandle(const Symbol& symbol) {
   if (const Symbol* type = symbol.type.derived)
     return type->isBuiltin() && type->name == "cudaevent";
   return symbol.type.is(TypeCategory::Integer) && symbol.type.kind == streamKind && symbol.memory == Memory::Host &&
-         (symbol.rank == 0 ? !symbol.isAllocatableOrPointer() : symbol.name.str().contains("stream"));
+         (symbol.rank == 0 ? !symbol.isAllocatableOrPointer() : symbol.name.str().contains("str"));
 }
 
 } // namespace

@@ -76,6 +76,8 @@ bool mayKeepData(llvm::StringRef routine) {
                        starts);
 }
 
+bool mayAllocate(llvm::StringRef routine) { return routine.contains("alloc") || routine.contains("free"); }
+
 bool neverWaits(Name routine) {
   return isOneOf(routine, {"cudagetlasterror", "cudapeekatlasterror", "cudageterrorstring", "cudagetdeviceproperties",
                            "cudaeventdestroy", "omp_get_wtime"}) ||
@@ -147,16 +149,22 @@ bool StatementEvents::callRuntime(const Value& value) {
     return builder_.roleAt(place) == role ? place : noPlace;
   };
   const auto streamAt = [&](size_t position) { return builder_.streamOf(argumentOf(value, position, "stream")); };
+  const auto create = [&](llvm::StringRef keyword, bool isBlocking) {
+    const host::PlaceId place = placeAt(0, keyword, Role::Handle);
+    if (const Value* handle = place == noPlace ? argumentOf(value, 0, keyword) : nullptr)
+      write(*handle);
+    builder_.add(host::Create{place, isBlocking}, location);
+  };
   if (isOneOf(name, {"cudamemcpy", "cudamemcpyasync", "cudamemcpy2d", "cudamemcpy2dasync", "cudamemcpypeer",
                      "cudamemcpypeerasync"})) {
     copy(value);
   } else if (isOneOf(name, {"cudamemset", "cudamemsetasync"})) {
     set(value);
   } else if (isOneOf(name, {"cudastreamcreate", "cudaeventcreate", "cudaeventcreatewithflags"})) {
-    builder_.add(host::Create{placeAt(0, name == "cudastreamcreate" ? "stream" : "event", Role::Handle)}, location);
+    create(name == "cudastreamcreate" ? "stream" : "event", /*isBlocking=*/true);
   } else if (isOneOf(name, {"cudastreamcreatewithflags", "cudastreamcreatewithpriority"})) {
     const Value* flags = argumentOf(value, 1, "flags");
-    builder_.add(host::Create{placeAt(0, "stream", Role::Handle), !flags || flags->integer() != 1}, location);
+    create("stream", /*isBlocking=*/!flags || flags->integer() != 1);
   } else if (name == "cudaeventrecord") {
     builder_.add(host::Record{placeAt(0, "event", Role::Handle), streamAt(1)}, location);
   } else if (name == "cudastreamsynchronize") {
@@ -232,7 +240,10 @@ void StatementEvents::callLibrary(const Value& value) {
     host::Argument passed;
     pass(argument, argument.dummy, /*isFollowed=*/false, passed);
     const bool isHandle = builder_.roleAt(passed.region.place) == Role::Handle;
-    passed.byReference |= keeps;
+    const bool staysAllocated = memory != host::Memory::Unknown && argument.dummy &&
+                                !argument.dummy->isAllocatableOrPointer() && !mayAllocate(routine) &&
+                                builder_.place(region.place).kind == host::Place::Kind::Owner;
+    passed.byReference = !staysAllocated && (passed.byReference || keeps);
     if (passed.region.place != noPlace && !(isHandle && passed.isReadOnly))
       event.arguments.push_back(std::move(passed));
   }

@@ -275,6 +275,9 @@ private:
       if (!assignment || assignment->isCompoundAssignmentOp())
         add(false, *outer, site);
       add(true, *outer, site);
+    } else if (const auto* assembly = dyn_cast_or_null<AsmStmt>(parent);
+               assembly && llvm::is_contained(assembly->outputs(), &element) && assembly->getNumPlusOperands() == 0) {
+      add(true, element, site);
     } else if (call) {
       followDataInto(element, *call, site);
     } else if (const VarDecl* reference = initialisedBy(element, parent)) {

@@ -74,7 +74,8 @@ Value Translator::callLibrary(const Call& call, llvm::StringRef name) {
   if (runsCode(owner) || (!isStandard && !isPlainMath && (takesPointer || !callee.isExternC())))
     return callUnknown(call, !callee.isExternC());
   const QualType type = callee.getReturnType();
-  const bool givesPointer = !type->isVoidType() && !type->isArithmeticType() && !isStream(type);
+  // `for_each` gives back only the function that it was given.
+  const bool givesPointer = name != "for_each" && !type->isVoidType() && !type->isArithmeticType() && !isStream(type);
   const bool mayKeep = givesPointer || (!owner.isNull() && !isStream(owner)) || !isStandard;
   if (call.self &&
       (type->isReferenceType() || holdsHandles(type) || holdsHandles(owner) ||

@@ -203,3 +203,31 @@ void written_sizes(float* d, const float* h, double* wide, const std::vector<flo
   CHECK(hipMalloc(&d, length * sizeof(float)));
   CHECK(hipMemset(d, 0, length)); //! warning: out-of-bounds
 }
+void filled_by_for_each(int n) {
+  std::vector<float> h(n);
+  std::for_each(h.begin(), h.end(), [](float& x) { x = 1; });
+  Buffer<float> d(n);
+  d.upload(h);
+  scale<<<1, n>>>(View{d.data()});
+  show(h[0]); //! warning: stale-copy
+}
+__global__ void move(float* out, float value) { asm volatile("v_mov_b32 %0, %1" : "=v"(out[threadIdx.x]) : "v"(value)); }
+void written_in_assembly(int n) {
+  std::vector<float> h(n);
+  Buffer<float> d(n);
+  move<<<1, n>>>(d.data(), 1);
+  show(h[0]); //! warning: stale-copy
+}
+void launched_on_some_iterations(int n) {
+  Buffer<float> d(n);
+  for (int i = 0; i < n; ++i)
+    if (i % 2)
+      scale<<<1, n>>>(View{d.data()}); //! warning: uninitialized-read
+}
+void uploaded_instead(int n) {
+  std::vector<float> h(n);
+  Buffer<float> d(n);
+  fill<<<n, 1>>>(d.data(), n);
+  CHECK(hipMemcpy(d.data(), h.data(), n * sizeof(float), hipMemcpyHostToDevice)); //! warning: stale-copy
+  show(h[0]);
+}

@@ -1,9 +1,11 @@
 #include "analysis/fortran/edit/declarations.h"
 #include "analysis/fortran/flow/reachability.h"
+#include "analysis/fortran/flow/thread_values.h"
 #include "analysis/fortran/host/amounts.h"
 #include "analysis/fortran/rules/cuda/directive_data_fixes.h"
 #include "analysis/fortran/rules/cuda/host_data.h"
 #include "analysis/fortran/sema/extents.h"
+#include "analysis/fortran/sema/intrinsics.h"
 #include "analysis/fortran/sema/lookup.h"
 #include "analysis/host/twins.h"
 
@@ -70,6 +72,42 @@ void offerCopy(RuleContext& context, const Action& point, const host::Procedure&
                          context.editor(point).insertBefore({copy}));
 }
 
+void offerSwappedSides(RuleContext& context, const Action& action, Diagnostic& finding) {
+  if (action.kind != Kind::Assignment || action.operands[0]->kind != ValueKind::Object ||
+      action.operands[1]->kind != ValueKind::Object || !action.operands[1]->isVariable() ||
+      action.operands[1]->symbol->has(Attribute::IntentIn))
+    return;
+  const StatementEditor editor = context.editor(action);
+  const Span target = action.operands[0]->span;
+  const Span source = action.operands[1]->span;
+  finding.fix(
+      Safety::Unsafe, "Copy the other way",
+      together({editor.replace(target, editor.written(source)), editor.replace(source, editor.written(target))}));
+}
+
+/// `if (present(x) .and. x)` becomes two IFs, one inside the other.
+void offerNestedIf(RuleContext& context, const Action& action, Diagnostic& finding) {
+  const bool hasOneBranch =
+      !action.children.empty() &&
+      (action.kind == Kind::If || (action.kind == Kind::IfThen && action.children.back()->kind == Kind::End)) &&
+      llvm::none_of(action.children, [](const Action* child) { return startsBranch(*child); });
+  const Value* both = hasOneBranch ? action.operands.front() : nullptr;
+  if (!both || !isOperation(*both, Operator::And) || !takesLineBefore(context.file, action) ||
+      !context.file.source->inactiveBranchesWithin(action.index, context.file.nesting.next[action.index]).empty())
+    return;
+  while (isOperation(*both->operands.front(), Operator::And))
+    both = both->operands.front();
+  const Value& test = *both->operands.front();
+  if (!callsIntrinsic(test, "present") && !callsIntrinsic(test, "allocated") && !callsIntrinsic(test, "associated"))
+    return;
+  const StatementEditor editor = context.editor(action);
+  finding.fix(
+      Safety::Unsafe, "Ask in an IF of its own",
+      together({editor.insertBefore({editor.cased("if (") + editor.written(test.span) + editor.cased(") then")}),
+                editor.replace({test.span.begin, both->operands.back()->span.begin}, ""),
+                context.editor(*action.children.back()).insertAfter({editor.cased("end if")})}));
+}
+
 } // namespace
 
 Edits synchroniseBefore(RuleContext& context, const BodyGraph& code, const Action& action) {
@@ -105,6 +143,10 @@ void offerHostDataFixes(RuleContext& context, const Body& body, const host::Proc
   if (!action)
     return offerDirectiveBefore(context, finding.event->origin, variableAt(*body.scope, procedure, finding.place),
                                 finding);
+  if (finding.fault == host::Fault::UsedBesideTest)
+    return offerNestedIf(context, *action, finding.diagnostic);
+  if (finding.fault == host::Fault::CopyReversed)
+    return offerSwappedSides(context, *action, finding.diagnostic);
   const Action& point = repairPointOf(*action, finding);
   if (!takesLineBefore(context.file, point))
     return;
