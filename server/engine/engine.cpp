@@ -131,7 +131,7 @@ FileCheck Engine::analyse(FileId file, Language language, const Cancellation& ca
     check.analysis = workspaces_[check.home.key].workspace.analyse(file, cancellation);
   }
   if (check.analysis)
-    check.allFindings = runRules(*check.analysis, check.home, check);
+    check.allFindings = runRules(*check.analysis, check.home, check, cancellation);
   check.findings = check.allFindings;
   applySettings(check.context, check.findings);
   presentFortranFindings(check.analysis.get(), files_, check.findings);
@@ -139,8 +139,9 @@ FileCheck Engine::analyse(FileId file, Language language, const Cancellation& ca
 }
 
 std::vector<Diagnostic> Engine::runRules(const fortran::FileAnalysis& analysis,
-                                         const configuration::Configurations::Use& use, FileCheck& check) {
-  auto [findings, summaries] = fortran::check(analysis, workspaces_[use.key].summaries);
+                                         const configuration::Configurations::Use& use, FileCheck& check,
+                                         const Cancellation& cancellation) {
+  auto [findings, summaries] = fortran::check(analysis, workspaces_[use.key].summaries, cancellation);
   check.bases.push_back({use.key, analysis.basis, std::move(summaries)});
   if (!use.configuration)
     return std::move(findings);

@@ -73,7 +73,7 @@ public:
   Language languageOf(FileId file);
   /// A HIP header is compiled as the source file that includes it is.
   FileSettings settingsOf(FileId file, Language language);
-  /// Fortran is checked in one configuration.
+  /// Fortran is checked in one configuration. If cancelled, the result is incomplete.
   FileCheck analyse(FileId file, Language language, const Cancellation& cancellation = {});
   /// Adds the findings of the other configurations. False if there are none to check.
   bool checkOtherConfigurations(FileCheck& check);
@@ -101,7 +101,7 @@ public:
 private:
   std::vector<FileId> listFiles();
   std::vector<Diagnostic> runRules(const fortran::FileAnalysis& analysis, const configuration::Configurations::Use& use,
-                                   FileCheck& check);
+                                   FileCheck& check, const Cancellation& cancellation = {});
   void offerDefine(const FileContext& context, Diagnostic& finding);
 
   FileStore files_;

@@ -11,6 +11,8 @@ constexpr auto pauseBeforeReadingHip = 100ms;
 constexpr auto pauseBeforeCompilingHip = 500ms;
 constexpr auto pauseBeforeCompiling = 200ms;
 constexpr auto pauseBeforeOtherConfigurations = 400ms;
+/// After so many, a check runs to its end, so that a stream of requests cannot keep the findings away.
+constexpr unsigned mostInterruptions = 3;
 
 void restart(Cancellation& work) { std::exchange(work, {}).cancel(); }
 
@@ -24,6 +26,7 @@ bool pointsOutside(const Diagnostic& finding, FileId file) {
 
 void Checker::fileChanged(FileId file) {
   ++changes_;
+  interruptions_ = 0;
   engine_.workspaces().fileChanged(file);
   engine_.hip().readings().fileChanged(file);
   bridge_.fileChanged(file);
@@ -78,33 +81,33 @@ void Checker::scheduleSweep() {
   if (std::exchange(isSweepScheduled_, true))
     return;
   // One file a turn, so that messages that came in the meantime go first.
-  scheduler_.post([this] {
+  scheduler_.post([this, interruption = scheduler_.untilNextMessage()] {
     isSweepScheduled_ = false;
-    if (updateNext())
+    if (updateNext(interruptions_ < mostInterruptions ? interruption : Cancellation()))
       scheduleSweep();
     else
       publisher_.publishSettingsProblems();
   });
 }
 
-bool Checker::updateNext() {
+bool Checker::updateNext(const Cancellation& interruption) {
   const auto isDue = [](const auto& entry) { return !entry.second.check || entry.second.mayBeOutdated; };
   auto next = statuses_.find(lastEdited_);
   if (next == statuses_.end() || !isDue(*next))
     next = llvm::find_if(statuses_, isDue);
   if (next == statuses_.end())
     return false;
-  update(next->first, next->second);
+  update(next->first, next->second, interruption);
   return true;
 }
 
 void Checker::flush() {
-  while (updateNext()) {
+  while (updateNext(Cancellation())) {
   }
   publisher_.publishSettingsProblems();
 }
 
-void Checker::update(FileId file, Status& status) {
+void Checker::update(FileId file, Status& status, const Cancellation& interruption) {
   if (std::exchange(status.mayBeOutdated, false) && status.check && status.check->analysis) {
     // Places in another file move even when its interfaces stay the same.
     if (engine_.isOutdated(*status.check) ||
@@ -114,15 +117,21 @@ void Checker::update(FileId file, Status& status) {
       scheduleCompile(file, pauseBeforeCompiling, /*generateCode=*/true);
   }
   if (!status.check)
-    analyse(*documents_.find(file), status);
+    analyse(*documents_.find(file), status, interruption);
 }
 
-void Checker::analyse(const Document& document, Status& status) {
+void Checker::analyse(const Document& document, Status& status, const Cancellation& interruption) {
   // Set first, so that a file whose analysis throws is not tried for ever.
   status.check.emplace();
   const bool isFirst = !std::exchange(status.wasChecked, true);
   if (document.language != Language::None && !document.isFragment)
-    status.check = engine_.analyse(document.file, document.language);
+    status.check = engine_.analyse(document.file, document.language, interruption);
+  if (document.language == Language::Fortran && interruption.cancelled()) {
+    status.check.reset();
+    ++interruptions_;
+    return;
+  }
+  interruptions_ = 0;
   if (status.check->isText && document.language == Language::Hip) {
     scheduleCompile(document.file, isFirst ? 0ms : pauseBeforeReadingHip, /*generateCode=*/false);
     return;

@@ -48,10 +48,10 @@ private:
   void invalidate(FileId file);
   void forget(FileId file);
   void scheduleSweep();
-  /// Brings one file up to date. False if none needed it.
-  bool updateNext();
-  void update(FileId file, Status& status);
-  void analyse(const Document& document, Status& status);
+  /// Brings one file up to date, or leaves it due if interrupted. False if none needed it.
+  bool updateNext(const Cancellation& interruption);
+  void update(FileId file, Status& status, const Cancellation& interruption);
+  void analyse(const Document& document, Status& status, const Cancellation& interruption);
   /// At once or, in a large project, when typing has paused.
   void checkOtherConfigurations(FileId file, Status& status);
   void scheduleCompile(FileId file, std::chrono::milliseconds delay, bool generateCode);
@@ -73,6 +73,8 @@ private:
   /// The user is looking at it, so it goes first.
   FileId lastEdited_ = FileId::None;
   bool isSweepScheduled_ = false;
+  /// Of checks, since the last change or the last one that came to its end.
+  unsigned interruptions_ = 0;
   /// How often any file has changed.
   uint64_t changes_ = 0;
 };

@@ -49,7 +49,7 @@ private:
   enum class Phase : uint8_t { Starting, Running, ShutDown };
 
   void post(Scheduler::Task task) {
-    scheduler_.post([this, task = std::move(task)] {
+    scheduler_.postMessage([this, task = std::move(task)] {
       if (!aborted_.cancelled())
         task();
     });

@@ -6,6 +6,7 @@
 #include <boost/asio/thread_pool.hpp>
 
 #include <fcntl.h>
+#include <mutex>
 
 namespace gpuls::lsp {
 
@@ -39,6 +40,8 @@ public:
   }
 
   std::function<void(const std::string&)> onFailure;
+  std::mutex mutex;
+  Cancellation untilNextMessage;
   asio::thread_pool session{1};
   std::array<asio::thread_pool, 4> lanes{asio::thread_pool(1), asio::thread_pool(1), asio::thread_pool(1),
                                          asio::thread_pool(1)};
@@ -55,6 +58,17 @@ Scheduler::~Scheduler() {
 
 void Scheduler::post(Task task) {
   asio::post(state_->session, [state = state_.get(), task = std::move(task)] { state->run(task); });
+}
+
+void Scheduler::postMessage(Task task) {
+  const std::scoped_lock lock(state_->mutex);
+  post(std::move(task));
+  std::exchange(state_->untilNextMessage, {}).cancel();
+}
+
+Cancellation Scheduler::untilNextMessage() {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->untilNextMessage;
 }
 
 void Scheduler::postAfter(std::chrono::milliseconds delay, const Cancellation& cancellation, Task task) {

@@ -22,6 +22,10 @@ public:
 
   /// Runs after all that was posted before. Thread-safe.
   void post(Task task);
+  /// The same for a message of the client's, to which the work under way may give way.
+  void postMessage(Task task);
+  /// It is cancelled when the next message is posted.
+  Cancellation untilNextMessage();
   /// Does nothing if it is cancelled by then.
   void postAfter(std::chrono::milliseconds delay, const Cancellation& cancellation, Task task);
   /// Runs the task each time the descriptor has had input for `delay`. The task must read all of it.

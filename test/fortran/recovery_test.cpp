@@ -14,7 +14,8 @@ TEST_CASE("rules that run out of time keep what they have found, and say so") {
   FortranProject project("implicit none\na = 1\nb = 1\nc = 1\nend\n");
   const auto analysis = project.workspace.analyse(project.ids.front(), {});
   std::vector<std::string> codes;
-  for (const Diagnostic& finding : fortran::check(*analysis, project.summaries, std::chrono::seconds(0)).diagnostics)
+  for (const Diagnostic& finding :
+       fortran::check(*analysis, project.summaries, {}, std::chrono::seconds(0)).diagnostics)
     codes.push_back(finding.code);
   CHECK(codes == std::vector<std::string>{"source-limit", "undeclared-name"});
 }

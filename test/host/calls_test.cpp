@@ -91,6 +91,45 @@ TEST_CASE("data is followed through calls, modules and components") {
   }
 }
 
+TEST_CASE("a module that two files define is one module") {
+  const std::string data = "module data\nreal, device, allocatable :: u_d(:)\nend module\n";
+  const auto step = [](const std::string& name, const std::string& statement) {
+    return "subroutine " + name + "()\nuse data\n" + statement + "\nend subroutine\n";
+  };
+  // Each routine takes the definition in its own folder.
+  const std::string files = "!- one/data.cuf\n" + data + "!- one/reserve.cuf\n" + step("reserve", "allocate(u_d(8))") +
+                            "!- two/data.cuf\n" + data + "!- two/clear.cuf\n" + step("clear", "u_d = 0") +
+                            "!- one/main.cuf\nuse data\n";
+  checkMarks(files + "call reserve()\ncall clear()\nend\n");
+  checkMarks(files + "call clear() !! warning: unallocated-use\nend\n");
+}
+
+TEST_CASE("a call is not followed into one of two modules that may be meant") {
+  const auto version = [](const std::string& file, const std::string& statement) {
+    return "!- " + file + "\nmodule setup\ncontains\nsubroutine reserve(a_d)\nreal, device, allocatable :: a_d(:)\n" +
+           statement + "\nend subroutine\nend module\n";
+  };
+  const std::string main = "!- main.cuf\nuse setup\nreal, device, allocatable :: a_d(:)\ncall reserve(a_d)\na_d = 0";
+  checkMarks(version("a.cuf", "continue") + version("b.cuf", "allocate(a_d(8))") + main + "\nend\n");
+  checkMarks(version("a.cuf", "continue") + main + " !! warning: unallocated-use\nend\n");
+}
+
+TEST_CASE("NON_INTRINSIC asks for the project's module of a standard name") {
+  const std::string own =
+      "!- own.f90\nmodule iso_fortran_env\ninteger, parameter :: code = 0\nend module\n!- main.f90\n";
+  checkMarks(own + "use, non_intrinsic :: iso_fortran_env\nimplicit none\nstop code\nend\n");
+  checkMarks(own + "use iso_fortran_env\nimplicit none\nprint *, real64\nend\n");
+}
+
+TEST_CASE("a cancelled check leaves the rules out") {
+  FortranProject project(programOf("call step()"));
+  const fortran::FileAnalysisPtr analysis = project.workspace.analyse(project.file("main.cuf"));
+  const Cancellation cancellation;
+  CHECK(fortran::check(*analysis, project.summaries, cancellation).diagnostics.size() == 1);
+  cancellation.cancel();
+  CHECK(fortran::check(*analysis, project.summaries, cancellation).diagnostics.empty());
+}
+
 TEST_CASE("a finding shows its path through the callees") {
   FortranProject project(programOf("call reserve()\ncall step()"));
   const std::vector<Diagnostic> findings = project.findings();

@@ -41,6 +41,25 @@ TEST_CASE_METHOD(Editor, "an edit raises an error, and its quick fix clears it")
   CHECK(hangUp() == 0);
 }
 
+TEST_CASE_METHOD(Editor, "a check that gives way to requests is still finished, and in full") {
+  std::string statements;
+  for (int count = 0; count < 3000; ++count)
+    statements += "x = x + 1\n";
+  initialize();
+  open("long.f90", "real :: x, y\nx = 0\n" + statements + "print *, x\nend\n");
+  awaitDiagnostics("long.f90", 0);
+  edit("long.f90", 3002, 9, 10, "y");
+  const auto isPublication = [](const Json& message) {
+    return message.value("method", "") == "textDocument/publishDiagnostics";
+  };
+  for (int count = 0; count < 10'000 && std::ranges::none_of(untaken(), isPublication); ++count)
+    request("textDocument/hover", hoverAt(*this, "long.f90", position(1, 0)));
+  REQUIRE(std::ranges::any_of(untaken(), isPublication));
+  const Json findings = awaitMethod("textDocument/publishDiagnostics")["params"]["diagnostics"];
+  REQUIRE(findings.size() == 1);
+  CHECK(findings[0]["code"] == "uninitialized-read");
+}
+
 TEST_CASE_METHOD(Editor, "a change to a module updates the files that use it, and fixes follow its text") {
   write("lib/kernels.cuf", kernelModule);
   initialize();

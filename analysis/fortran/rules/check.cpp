@@ -79,42 +79,45 @@ void dropFindingsOnTiedModules(const FileAnalysis& analysis, std::vector<Diagnos
   });
 }
 
-void runRules(RuleContext& context) {
-  const FileAnalysis& analysis = context.analysis;
-  checkSyntax(context);
-  if (analysis.lacksContext)
-    return;
-  for (const Facts* facts : analysis.allFacts())
+void checkSymbolsAndActions(RuleContext& context) {
+  for (const Facts* facts : context.analysis.allFacts())
     checkSymbols(context, *facts);
-  for (const Body& body : analysis.bodies)
+  for (const Body& body : context.analysis.bodies)
     for (const Action* action : body.all)
       checkAction(context, *action);
-  checkMisspellings(context);
-  checkUseAndImport(context);
-  checkDeclarations(context);
-  checkStatements(context);
-  checkExpressions(context);
-  checkCalls(context);
-  checkLibraryCalls(context);
-  checkDirectives(context);
-  if (analysis.syntax->cuda) {
-    for (const Body& body : analysis.bodies) {
+}
+
+void checkKernelsAndLaunches(RuleContext& context) {
+  if (context.file.cuda) {
+    for (const Body& body : context.analysis.bodies) {
       checkLaunchShapes(context, body);
       if (runsOnDevice(body.scope->space))
         checkThreadIndices(context, body);
     }
     checkBarriers(context);
   }
-  for (const Body& body : analysis.bodies)
+  for (const Body& body : context.analysis.bodies)
     checkHostReads(context, body);
-  checkHostData(context);
+}
+
+void runRules(RuleContext& context, const Cancellation& cancellation) {
+  checkSyntax(context);
+  if (context.analysis.lacksContext)
+    return;
+  for (const auto family :
+       {checkSymbolsAndActions, checkMisspellings, checkUseAndImport, checkDeclarations, checkStatements,
+        checkExpressions, checkCalls, checkLibraryCalls, checkDirectives, checkKernelsAndLaunches})
+    if (!cancellation.cancelled())
+      family(context);
+  if (!cancellation.cancelled())
+    checkHostData(context, cancellation);
 }
 
 std::vector<Diagnostic> findingsWithinTime(const FileAnalysis& analysis, FileFlow& flow,
-                                           std::chrono::seconds timeLimit) {
+                                           const Cancellation& cancellation, std::chrono::seconds timeLimit) {
   RuleContext context(analysis, flow, timeLimit);
   try {
-    runRules(context);
+    runRules(context, cancellation);
     return context.finish();
   } catch (const RuleContext::OutOfTime&) {
     std::vector<Diagnostic> findings = context.finish();
@@ -127,9 +130,10 @@ std::vector<Diagnostic> findingsWithinTime(const FileAnalysis& analysis, FileFlo
 
 } // namespace
 
-CheckResult check(const FileAnalysis& analysis, SummaryStore& summaries, std::chrono::seconds timeLimit) {
+CheckResult check(const FileAnalysis& analysis, SummaryStore& summaries, const Cancellation& cancellation,
+                  std::chrono::seconds timeLimit) {
   FileFlow flow(analysis, summaries);
-  std::vector<Diagnostic> findings = findingsWithinTime(analysis, flow, timeLimit);
+  std::vector<Diagnostic> findings = findingsWithinTime(analysis, flow, cancellation, timeLimit);
   if (analysis.lacksContext)
     return {std::move(findings)};
   if (analysis.file != analysis.syntax->mainFile().id())

@@ -38,11 +38,11 @@ bool holdsAny(const ParsedFile& file, const Body& body, const std::set<Location>
 
 } // namespace
 
-void checkHostData(RuleContext& context) {
+void checkHostData(RuleContext& context, const Cancellation& cancellation) {
   FileHosts hosts(context.analysis, &context.flow);
   const std::set<Location> errors = errorsOf(context);
   for (const Body& body : context.analysis.bodies) {
-    if (holdsAny(context.file, body, errors))
+    if (cancellation.cancelled() || holdsAny(context.file, body, errors))
       continue;
     checkLoopSubscripts(context, body);
     hosts.check(body, [&](host::Finding& finding, const host::Procedure& procedure) {

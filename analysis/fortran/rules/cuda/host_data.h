@@ -9,7 +9,7 @@ namespace gpuls::fortran {
 inline constexpr Rule readBeforeSync{"managed-read-before-sync", Severity::Warning};
 
 /// The rules of `analysis/host/`, and subscripts that leave their array on some trip of a loop.
-void checkHostData(RuleContext& context);
+void checkHostData(RuleContext& context, const Cancellation& cancellation);
 void checkLoopSubscripts(RuleContext& context, const Body& body);
 
 void offerHostDataFixes(RuleContext& context, const Body& body, const host::Procedure& procedure,
