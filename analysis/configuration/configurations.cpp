@@ -246,7 +246,7 @@ bool Configurations::restOn(FileId file) {
   bool found = BuildFolder::isBuildFileName(llvm::sys::path::filename(path)) &&
                state_->ownership.folders().contains(llvm::sys::path::parent_path(path).str());
   state_->forEachPlan([&](const build::Plan& plan) { found |= plan.buildFiles.contains(path); });
-  return found || state_->ownership.coverage().isOutdated(file) ||
+  return found || project_.hipBuildsRestOn(path) || state_->ownership.coverage().isOutdated(file) ||
          (languageOfPath(path) == Language::Fortran && state_->ownership.isNew(file));
 }
 

@@ -1,1 +1,1 @@
-gpuls_layer(gpuls_project gpuls_project_settings)
+gpuls_layer(gpuls_project gpuls_project_settings gpuls_build_cmake gpuls_build_make)

@@ -11,8 +11,13 @@ namespace gpuls {
 namespace paths = llvm::sys::path;
 
 Project::Project(FileStore& files, Observers observers)
-    : files_(files), store_(files, std::move(observers.settingsFolder)),
+    : files_(files), store_(files, std::move(observers.settingsFolder)), hipBuilds_(files),
       onSourceFolder_(std::move(observers.sourceFolder)) {}
+
+void Project::reloadSettings() {
+  store_.reload();
+  hipBuilds_.reload();
+}
 
 std::shared_ptr<const FolderSettings> Project::around(llvm::StringRef path) {
   return store_.of(paths::parent_path(path));
@@ -42,21 +47,26 @@ FileSettings Project::settingsOf(llvm::StringRef path, FileSettings settings) {
 
   const auto named =
       llvm::find_if(llvm::reverse(sections), [](const auto* section) { return !section->buildDir.empty(); });
+  std::optional<SettingsLayer> options;
   if (const auto database = named == sections.rend() ? folder->database : store_.databaseIn((*named)->buildDir)) {
-    auto options = database->optionsOf(path, language, files_);
+    options = database->optionsOf(path, language, files_);
     settings.hasCompileCommand = options.has_value();
     if (!options && language != Language::Fortran)
       options = database->nearestHipOptions(path, files_);
-    if (options)
-      options->applyTo(settings);
-    settings.hip = settings.hip && settings.hasCompileCommand;
+    // Another file's command does not tell this one's language.
+    if (options && !settings.hasCompileCommand)
+      options->hip.reset();
   }
+  if (language != Language::Fortran)
+    settings.projectFolder = projectFolderOf(paths::parent_path(path));
+  if (!options && (language == Language::Hip || language == Language::Cxx))
+    options = hipBuilds_.optionsOf(path, settings.projectFolder);
+  if (options)
+    options->applyTo(settings);
 
   for (const SettingsSection* section : sections)
     section->applyTo(settings, language);
   settings.mayLackMacros &= !settings.hasCompileCommand && settings.macros.size() == macrosOfBuild;
-  if (language != Language::Fortran)
-    settings.projectFolder = projectFolderOf(paths::parent_path(path));
   return settings;
 }
 

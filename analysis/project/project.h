@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/project/files/source_walk.h"
+#include "analysis/project/hip_builds.h"
 #include "analysis/project/settings/settings_store.h"
 
 #include <map>
@@ -26,9 +27,12 @@ public:
   /// Modules will be looked for in the project of this folder. False if they already are.
   bool searchProjectOf(llvm::StringRef folder);
   void searchNothing() { searched_.clear(); }
-  void reloadSettings() { store_.reload(); }
+  void reloadSettings();
+  /// Whether a file that came, went or changed may change what a build gives a HIP source.
+  bool hipBuildsRestOn(llvm::StringRef path) { return hipBuilds_.restOn(path); }
 
-  /// Lays what the user and the compile commands say over `settings`, which are those of the build files.
+  /// Lays what the user and the compile commands say over `settings`, which are those of a Fortran file's build. A
+  /// HIP or C++ source's build is read here.
   FileSettings settingsOf(llvm::StringRef path, FileSettings settings = {});
   Severities severitiesOf(llvm::StringRef path);
   /// The `format` setting, over what other tools' files say.
@@ -74,6 +78,7 @@ private:
 
   FileStore& files_;
   SettingsStore store_;
+  HipBuilds hipBuilds_;
   std::function<void(llvm::StringRef)> onSourceFolder_;
   Settings user_;
   std::vector<std::string> workingFolders_;
