@@ -22,6 +22,11 @@ bool intersect(const Names& some, const Names& others) {
   return llvm::any_of(some.keys(), [&](llvm::StringRef name) { return others.contains(name); });
 }
 
+bool isAngled(const ClangMessage& missingHeader, const Tree& tree) {
+  const Location place = missingHeader.diagnostic.location;
+  return textOfFile(place.file, tree).substr(place.span.begin).starts_with("<");
+}
+
 /// With the names that the branches define, and whether each is given a value.
 std::map<std::string, bool> macrosDefinedIn(const ConditionalChain& chain) {
   static const llvm::Regex definition("^[ \t]*#[ \t]*define[ \t]+([[:alnum:]_]+)(.*)");
@@ -40,7 +45,7 @@ public:
   explicit State(Program& program) : program_(program), tree_(program.tree) {
     for (const ClangMessage& message : tree_.log.messages) {
       if (message.kind == Kind::MissingHeader)
-        headers_.insert(message.subject);
+        headers_.try_emplace(message.subject, isAngled(message, tree_));
       else if (!headers_.empty())
         pastHeader_.insert(&message);
       else if (message.kind == Kind::Undeclared && !builtinHeaderFor(message.subject, tree_).empty())
@@ -86,7 +91,7 @@ public:
     const std::string& name = found->second;
     if (const llvm::StringRef builtin = builtinHeaderFor(name, tree_); !builtin.empty())
       return llvm::formatv("it needs '{0}' of '{1}', which is not installed", name, builtin);
-    const std::string headers = "'" + llvm::join(headers_, "' or '") + "'";
+    const std::string headers = "'" + llvm::join(llvm::make_first_range(headers_), "' or '") + "'";
     if (name.empty())
       return "it may need the missing header " + headers;
     return llvm::formatv("it depends on '{0}', which may come from the missing header {1}", name, headers);
@@ -177,8 +182,9 @@ private:
       const auto own = defined.find(word.name.str());
       const bool isGuard = own != defined.end() && (!own->second || guardName.match(word.name));
       if (!isGuard && !llvm::is_contained({"defined", "true", "false", "and", "or", "not"}, word.name) &&
-          !isDefinedThere(word.name) &&
-          llvm::any_of(headers_, [&](llvm::StringRef header) { return mayDefineMacro(header, word.name); }))
+          !isDefinedThere(word.name) && llvm::any_of(headers_, [&](const auto& header) {
+            return mayDefineMacro(header.first, header.second, word.name);
+          }))
         return word.name.str();
     }
     return {};
@@ -299,7 +305,8 @@ private:
 
   Program& program_;
   const Tree& tree_;
-  std::set<std::string> headers_;
+  /// With whether each is included with `<>`.
+  std::map<std::string, bool> headers_;
   llvm::DenseSet<const ClangMessage*> pastHeader_;
   /// Names of MPI or OpenMP that our own declarations lack.
   llvm::DenseSet<const ClangMessage*> beyondBuiltin_;

@@ -1,5 +1,6 @@
 #include "analysis/hip/parse/library_headers.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 namespace gpuls::hip {
@@ -13,9 +14,22 @@ bool isLibraryHeader(llvm::StringRef header) {
   return library.match(header);
 }
 
-bool mayDefineMacro(llvm::StringRef header, llvm::StringRef macro) {
+bool mayDefineMacro(llvm::StringRef header, bool isAngled, llvm::StringRef macro) {
   static const llvm::Regex prefix("^(HIP|ROC|THRUST|[NR]CCL|MIOPEN|HSA|O?MPI|H5|NC_|FFTW|KOKKOS)");
-  return !macro.starts_with("_") && (!isLibraryHeader(header) || prefix.match(macro));
+  static const llvm::Regex ofVersion("VERSION|MAJOR|MINOR|PATCH|REVISION|COMMIT|GIT|BUILD");
+  static const llvm::Regex generated("conf|def|setting|option|param|macro|feature|platform|precision|build|common",
+                                     llvm::Regex::IgnoreCase);
+  if (macro.starts_with("_"))
+    return false;
+  if (isLibraryHeader(header))
+    return prefix.match(macro);
+  if (generated.match(header))
+    return true;
+  if (header.contains_insensitive("version"))
+    return ofVersion.match(macro);
+  // Enough for `petscksp.h` and `PETSC_USE_COMPLEX`.
+  constexpr size_t sharedLetters = 4;
+  return !isAngled || macro.contains_insensitive(header.take_while(llvm::isAlnum).take_front(sharedLetters));
 }
 
 llvm::StringRef builtinHeaderFor(llvm::StringRef name, const Tree& tree) {
