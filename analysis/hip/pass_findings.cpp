@@ -49,7 +49,7 @@ std::vector<KeyedLaunch> keyedLaunches(Program& program, const Unknowns& unknown
   for (LaunchSite& site : findLaunches(program)) {
     forgetUnknownValues(site.launch, unknowns);
     KeyedLaunch& keyed = launches.emplace_back(site.kernel ? kernelKey(*site.kernel, program) : "",
-                                               std::move(site.launch), std::move(site.roundUp));
+                                               std::move(site.launch), std::move(site.roundUp), site.boundArgument);
     if (site.kernel && !program.functions().contains(site.kernel) &&
         !unknowns.isUnknown(site.kernel->getNameAsString()))
       keyed.declared = describeKernel(*site.kernel, program);

@@ -9,6 +9,7 @@ struct KeyedLaunch {
   std::string kernelKey;
   gpu::Launch launch;
   std::vector<TextEdit> roundUp;
+  Location boundArgument;
   /// For a kernel that is only declared here.
   gpu::Kernel declared;
 };

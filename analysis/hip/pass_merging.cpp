@@ -76,6 +76,10 @@ void checkLaunch(const KeyedLaunch& site, llvm::MutableArrayRef<PassFindings> pa
     for (Diagnostic& finding : gpu::checkLaunch(site.launch, *kernel, targets)) {
       if (finding.code == gpu::gridSizeLimit.code)
         finding.fix(Safety::Unsafe, "Round the division up", site.roundUp);
+      if (finding.code == gpu::launchBoundsExceeded.code && site.boundArgument.valid()) {
+        const std::string threads = std::to_string(*site.launch.block.count());
+        finding.fix(Safety::Unsafe, "Instantiate it for " + threads + " threads", {{site.boundArgument, threads}});
+      }
       merger.add(finding, targets);
     }
 }

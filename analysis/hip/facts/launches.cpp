@@ -4,6 +4,7 @@
 #include "analysis/hip/facts/pointer_access.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
 
 namespace gpuls::hip {
 namespace {
@@ -116,6 +117,16 @@ std::vector<TextEdit> roundUp(const Expr& grid, Program& program) {
   return {};
 }
 
+Location boundArgumentOf(const CUDAKernelCallExpr& call, const FunctionDecl& kernel, const Places& places) {
+  const FunctionDecl* pattern = kernel.getTemplateInstantiationPattern();
+  const auto* bound = dyn_cast_or_null<DeclRefExpr>(bare(pattern ? launchBoundOf(*pattern) : nullptr));
+  const auto* parameter = bound ? dyn_cast<NonTypeTemplateParmDecl>(bound->getDecl()) : nullptr;
+  const auto* callee = dyn_cast<DeclRefExpr>(bare(call.getCallee()));
+  if (!parameter || !callee || parameter->getDepth() > 0 || parameter->getIndex() >= callee->getNumTemplateArgs())
+    return {};
+  return places.editable(callee->template_arguments()[parameter->getIndex()].getSourceRange());
+}
+
 LaunchSite describeLaunch(const CUDAKernelCallExpr& call, const Body& body, Program& program) {
   const CallExpr& configuration = *call.getConfig();
   LaunchSite site{definitionCalled(call)};
@@ -134,6 +145,8 @@ LaunchSite describeLaunch(const CUDAKernelCallExpr& call, const Body& body, Prog
       launch.block.text.clear();
   }
   forgetTestedSizes(call, body, program, launch);
+  if (site.kernel && !body.function.isTemplateInstantiation())
+    site.boundArgument = boundArgumentOf(call, *site.kernel, program.places);
   if (definitionCalled(call) && launch.dynamicBytes == 0)
     addNeededBytes(*site.kernel, *configuration.getArg(1), body.function, program, launch);
   return site;

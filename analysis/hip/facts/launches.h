@@ -12,6 +12,8 @@ struct LaunchSite {
   gpu::Launch launch;
   /// For a grid that is empty because a division rounds down.
   std::vector<TextEdit> roundUp;
+  /// Where the launch gives the template argument that is the kernel's launch bound.
+  Location boundArgument;
 };
 
 std::vector<LaunchSite> findLaunches(Program& program);

@@ -3,6 +3,7 @@
 #include "analysis/hip/parse/text_tokens.h"
 #include "analysis/hip/rules/branch_text.h"
 #include "analysis/hip/rules/cuda_names.h"
+#include "analysis/hip/rules/missing_chevrons.h"
 #include "analysis/hip/rules/removed_names.h"
 
 #include <clang/Basic/SourceManager.h>
@@ -51,7 +52,7 @@ public:
         others.push_back(&message);
     std::erase_if(others, [&](const ClangMessage* message) { return isExplained(*message); });
     for (const ClangMessage* message : others)
-      context_.findings.push_back(message->diagnostic);
+      offerChevrons(context_.findings.emplace_back(message->diagnostic), program_);
     offerRenamingAll();
     // Where Clang has lost its way, a name may be declared after all, or be no name of the runtime's.
     if (llvm::any_of(others, [](const ClangMessage* each) { return each->kind == Kind::Syntax && each->isError(); }))
