@@ -1,5 +1,6 @@
 #include "analysis/backend/hip_messages.h"
 
+#include "analysis/backend/hip_editor_messages.h"
 #include "analysis/backend/hip_verify_messages.h"
 #include "analysis/backend/verify_messages.h"
 #include "analysis/backend/wire.h"
@@ -28,13 +29,14 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RelatedLocation, location, message)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Diagnostic, code, severity, location, message, targets, related, relatedIsPath,
                                    fixes, missingDefine)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Span, begin, end)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Completion, label, kind, detail, documentation, snippet, rank)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Completion, label, kind, detail, documentation, snippet, rank, furtherEdits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Completions, replaced, items, incomplete)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature::Parameter, span, documentation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, label, documentation, parameters, activeParameter)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SignatureHelp, signatures, active)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NamedItem, name, detail, kind, location, extent, children)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SemanticToken, span, kind, traits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InlayHint, offset, label, namesArgument)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fold, firstLine, lastLine, kind)
 
 namespace gpu {
@@ -69,10 +71,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CFunction, name, location, isDefinition, hasS
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CFunctions, all, isWhole)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipReading, diagnostics, kernels, missingHeaders, includedNames, cFunctions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipSymbolQuery, request, cursor, name, keys, findsUses)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipSymbol, name, location, keys, isShared, hasCLinkage, declaration, paragraphs,
-                                   definitions, declarations, uses, writes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipEditorQuery, request, kind, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipEditorAnswer, completions, signatures, outline, tokens, folds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipSymbol, name, location, keys, isShared, hasCLinkage, isKernel, declaration,
+                                   paragraphs, definitions, declarations, uses, writes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipEditorQuery, request, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipSubject, bitcode, subject, isLaunched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipRepairQuery, request, symbol, kind, isWithinBlock, place, otherPlace, launchPlace,
                                    sizes)
@@ -97,20 +98,35 @@ std::string encode(const HipReading& reading, FileStore& files) { return encodeW
 std::string encode(const HipSymbolQuery& query, FileStore& files) { return encodeWith(files, query); }
 std::string encode(const HipSymbol& symbol, FileStore& files) { return encodeWith(files, symbol); }
 std::string encode(const HipEditorQuery& query) { return toWire(query); }
-std::string encode(const HipEditorAnswer& answer, FileStore& files) { return encodeWith(files, answer); }
 std::string encode(const HipSubject& subject, FileStore& files) { return encodeWith(files, subject); }
 std::string encode(const HipRepairQuery& query, FileStore& files) { return encodeWith(files, query); }
 std::string encode(const std::vector<Fix>& fixes, FileStore& files) { return encodeWith(files, fixes); }
 
 HipRequest decodeHipRequest(llvm::StringRef bytes) { return fromWire(bytes); }
 HipEditorQuery decodeHipEditorQuery(llvm::StringRef bytes) { return fromWire(bytes); }
-HipEditorAnswer decodeHipEditorAnswer(llvm::StringRef bytes, FileStore& files) { return decodeWith(files, bytes); }
 HipReading decodeHipReading(llvm::StringRef bytes, FileStore& files) { return decodeWith(files, bytes); }
 HipSymbolQuery decodeHipSymbolQuery(llvm::StringRef bytes, FileStore& files) { return decodeWith(files, bytes); }
 HipSymbol decodeHipSymbol(llvm::StringRef bytes, FileStore& files) { return decodeWith(files, bytes); }
 HipSubject decodeHipSubject(llvm::StringRef bytes, FileStore& files) { return decodeWith(files, bytes); }
 HipRepairQuery decodeHipRepairQuery(llvm::StringRef bytes, FileStore& files) { return decodeWith(files, bytes); }
 std::vector<Fix> decodeFixes(llvm::StringRef bytes, FileStore& files) { return decodeWith(files, bytes); }
+
+template <typename Answer>
+std::string HipQuestion<Answer>::encode(const Answer& answer, FileStore& files) {
+  return encodeWith(files, answer);
+}
+
+template <typename Answer>
+Answer HipQuestion<Answer>::decode(llvm::StringRef bytes, FileStore& files) {
+  return decodeWith(files, bytes);
+}
+
+template struct HipQuestion<Completions>;
+template struct HipQuestion<SignatureHelp>;
+template struct HipQuestion<std::vector<Fold>>;
+template struct HipQuestion<std::vector<NamedItem>>;
+template struct HipQuestion<std::vector<SemanticToken>>;
+template struct HipQuestion<std::vector<InlayHint>>;
 
 } // namespace backend
 } // namespace gpuls

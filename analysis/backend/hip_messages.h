@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/backend/c_function.h"
-#include "analysis/base/editor_answers.h"
+#include "analysis/base/diagnostic.h"
 #include "analysis/base/file_store.h"
 #include "analysis/gpu/kernel_report.h"
 
@@ -121,6 +121,7 @@ struct HipSymbol {
   bool isShared = false;
   /// It is a function with C linkage, so Fortran can too.
   bool hasCLinkage = false;
+  bool isKernel = false;
   std::string declaration;
   std::vector<std::string> paragraphs;
   std::vector<Location> definitions;
@@ -131,28 +132,8 @@ struct HipSymbol {
   std::vector<Location> writes;
 };
 
-/// An editor's question about the file in focus.
-struct HipEditorQuery {
-  enum class Kind : uint8_t { Completions, Signatures, Outline, Tokens, Folds };
-
-  HipRequest request;
-  Kind kind = Kind::Completions;
-  uint32_t offset = 0;
-};
-
-/// Only what was asked for is filled in.
-struct HipEditorAnswer {
-  Completions completions;
-  SignatureHelp signatures;
-  std::vector<NamedItem> outline;
-  std::vector<SemanticToken> tokens;
-  std::vector<Fold> folds;
-};
-
 std::string encode(const HipRequest& request);
 HipRequest decodeHipRequest(llvm::StringRef bytes);
-std::string encode(const HipEditorQuery& query);
-HipEditorQuery decodeHipEditorQuery(llvm::StringRef bytes);
 
 /// Each process has its own file ids, so `files` turns them into paths and back.
 std::string encode(const HipReading& reading, FileStore& files);
@@ -161,7 +142,5 @@ std::string encode(const HipSymbolQuery& query, FileStore& files);
 HipSymbolQuery decodeHipSymbolQuery(llvm::StringRef bytes, FileStore& files);
 std::string encode(const HipSymbol& symbol, FileStore& files);
 HipSymbol decodeHipSymbol(llvm::StringRef bytes, FileStore& files);
-std::string encode(const HipEditorAnswer& answer, FileStore& files);
-HipEditorAnswer decodeHipEditorAnswer(llvm::StringRef bytes, FileStore& files);
 
 } // namespace gpuls::backend

@@ -61,31 +61,42 @@ void semanticTokens(Session& session, const TextDocumentRangeParams& params, con
   const auto write = [&session, range = params.range](FileId file, llvm::ArrayRef<SemanticToken> tokens) {
     return tokensJson(session, {file, spanOf(session, file, range)}, tokens);
   };
-  if (!answerInHip(HipQuestion::Tokens, session, params.uri, {}, reply,
-                   [write](FileId file, const auto& found) { return write(file, found.tokens); }))
+  if (!answerInHip(backend::hipTokens, session, params.uri, {}, reply, write))
     answerAt(session, params.uri, {}, reply,
              [&](const Query& query) { return write(query.view.analysis.file, fortran::semanticTokens(query.view)); });
 }
 
-Json hintsJson(Session& session, FileId file, llvm::ArrayRef<InlayHint> hints) {
+/// Fortran's hints read `name=value`, and those of C++ `name: value` and `name: type`.
+Json hintJson(Session& session, FileId file, const InlayHint& hint) {
+  constexpr int typeKind = 1;
   constexpr int parameterKind = 2;
-  Json result = Json::array();
-  for (const InlayHint& hint : hints) {
-    result.push_back(
-        {{"position", session.documents.rangeOf({file, {hint.offset, hint.offset}}).start}, {"label", hint.label}});
-    if (hint.namesArgument)
-      result.back()["kind"] = parameterKind;
-    else
-      result.back()["paddingLeft"] = true;
-  }
+  Json result = {{"position", session.documents.rangeOf({file, {hint.offset, hint.offset}}).start},
+                 {"label", hint.label}};
+  if (hint.namesArgument)
+    result["kind"] = parameterKind;
+  else if (hint.label.starts_with(':'))
+    result["kind"] = typeKind;
+  else
+    result["paddingLeft"] = true;
+  if (hint.label.ends_with(':'))
+    result["paddingRight"] = true;
   return result;
 }
 
 void inlayHints(Session& session, const TextDocumentRangeParams& params, const Reply& reply) {
-  answerAt(session, params.uri, {}, reply, [&](const Query& query) {
-    const FileId file = query.view.analysis.file;
-    return hintsJson(session, file, fortran::inlayHints(query.view, spanOf(session, file, params.range)));
-  });
+  const auto write = [&session, range = params.range](FileId file, llvm::ArrayRef<InlayHint> hints) {
+    const Span within = spanOf(session, file, range);
+    Json result = Json::array();
+    for (const InlayHint& hint : hints)
+      if (within.touches(hint.offset))
+        result.push_back(hintJson(session, file, hint));
+    return result;
+  };
+  if (!answerInHip(backend::hipInlayHints, session, params.uri, {}, reply, write))
+    answerAt(session, params.uri, {}, reply, [&](const Query& query) {
+      const FileId file = query.view.analysis.file;
+      return write(file, fortran::inlayHints(query.view, spanOf(session, file, params.range)));
+    });
 }
 
 Json foldsJson(Session& session, llvm::ArrayRef<Fold> folds) {
@@ -100,8 +111,8 @@ Json foldsJson(Session& session, llvm::ArrayRef<Fold> folds) {
 }
 
 void foldingRanges(Session& session, const protocol::TextDocumentParams& params, const Reply& reply) {
-  if (!answerInHip(HipQuestion::Folds, session, params.uri, {}, reply,
-                   [&session](FileId, const auto& found) { return foldsJson(session, found.folds); }))
+  if (!answerInHip(backend::hipFolds, session, params.uri, {}, reply,
+                   [&session](FileId, const auto& found) { return foldsJson(session, found); }))
     answerAt(session, params.uri, {}, reply,
              [&](const Query& query) { return foldsJson(session, fortran::folds(query.view)); });
 }

@@ -99,6 +99,9 @@ Json hoverOf(const HipSymbol& symbol, Location cursor, Session& session) {
   for (const std::string& paragraph : symbol.paragraphs)
     markup.addParagraph(paragraph);
   const std::optional<Span> kernel = addKernelFigures(session, cursor, markup);
+  // Where it is launched, a kernel has the figures of its definition.
+  if (!kernel && symbol.isKernel && !symbol.definitions.empty())
+    addKernelFigures(session, symbol.definitions.front(), markup);
   if (symbol.name.empty() && !kernel)
     return nullptr;
   return protocol::Hover{session.capabilities.hoverFormat, markup.text(),
@@ -156,26 +159,27 @@ bool answerInHip(HipRequest request, Session& session, const protocol::TextDocum
   return true;
 }
 
-bool answerInHip(HipQuestion question, Session& session, const std::string& uri, protocol::Position position,
-                 const Reply& reply, const HipAnswerWriter& write) {
+bool askHipWorker(backend::HipEditorMethod method, Session& session, const std::string& uri,
+                  protocol::Position position, const Reply& reply,
+                  const std::function<Json(FileId, llvm::StringRef)>& write) {
   std::optional<Subject> found = subjectAt(session, uri, position);
   if (!found)
     return false;
   Subject& subject = *found;
   // The user types on meanwhile, and the editor narrows the list by itself.
-  if (question == HipQuestion::Completions)
+  if (method.basis == backend::AnswerBasis::TextBeforeCursor)
     subject.relevantBytes = subject.cursor.span.begin;
   const auto work = [=, &session] {
     askWorker(
         session, Scheduler::Lane::HipReading, subject, reply,
         [=, &session] {
-          return session.engine.hip().answer(question, subject.cursor, subject.settings, reply.cancellation());
+          return session.engine.hip().answer(method.name, subject.cursor, subject.settings, reply.cancellation());
         },
-        [=](const backend::HipEditorAnswer& answer) { return write(subject.cursor.file, answer); });
+        [=](const std::string& answer) { return write(subject.cursor.file, answer); });
   };
   if (subject.isBesideClangd())
     reply(nullptr);
-  else if (question == HipQuestion::Outline || question == HipQuestion::Tokens)
+  else if (method.basis == backend::AnswerBasis::Trees)
     whenRead(session, subject, reply, work);
   else
     work();

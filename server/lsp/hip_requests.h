@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/backend/hip_editor_messages.h"
 #include "server/lsp/session.h"
 
 // Requests about a HIP file. Each returns at once, and is answered when the worker has replied.
@@ -11,13 +12,20 @@ enum class HipRequest : uint8_t { Hover, Definition, Declaration, Uses, UsesAndD
 bool answerInHip(HipRequest request, Session& session, const protocol::TextDocumentPositionParams& params,
                  const Reply& reply);
 
-using HipQuestion = backend::HipEditorQuery::Kind;
-/// Called on the session's thread, unless an edit has outdated the answer.
-using HipAnswerWriter = std::function<Json(FileId, const backend::HipEditorAnswer&)>;
+/// False, with no reply, if the file is not HIP. `write` gets the encoded answer, or nothing if there is none. It is
+/// called on the session's thread, unless an edit has outdated the answer.
+bool askHipWorker(backend::HipEditorMethod method, Session& session, const std::string& uri,
+                  protocol::Position position, const Reply& reply,
+                  const std::function<Json(FileId, llvm::StringRef)>& write);
 
-/// False, with no reply, if the file is not HIP.
-bool answerInHip(HipQuestion question, Session& session, const std::string& uri, protocol::Position position,
-                 const Reply& reply, const HipAnswerWriter& write);
+/// The same, for a `write` that takes the file and the answer.
+template <typename Answer, typename Write>
+bool answerInHip(backend::HipQuestion<Answer> question, Session& session, const std::string& uri,
+                 protocol::Position position, const Reply& reply, const Write& write) {
+  return askHipWorker(question, session, uri, position, reply, [=, &session](FileId file, llvm::StringRef bytes) {
+    return write(file, bytes.empty() ? Answer() : question.decode(bytes, session.engine.files()));
+  });
+}
 
 /// The value, or else the error as that of a request.
 template <typename T>

@@ -68,8 +68,8 @@ Json outlineJson(Session& session, llvm::ArrayRef<NamedItem> items) {
 }
 
 void documentSymbols(Session& session, const protocol::TextDocumentParams& params, const Reply& reply) {
-  if (!answerInHip(HipQuestion::Outline, session, params.uri, {}, reply,
-                   [&session](FileId, const auto& found) { return outlineJson(session, found.outline); }))
+  if (!answerInHip(backend::hipOutline, session, params.uri, {}, reply,
+                   [&session](FileId, const auto& found) { return outlineJson(session, found); }))
     answerAt(session, params.uri, {}, reply,
              [&](const Query& query) { return outlineJson(session, fortran::outlineWithRegions(query.view)); });
 }

@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
+#include <llvm/Support/Regex.h>
 
 namespace gpuls::lsp {
 namespace {
@@ -102,16 +103,17 @@ bool isFalseTrigger(Session& session, const protocol::CompletionParams& params) 
     return params.triggerCharacter != "%";
   const SourceFilePtr text = textOrEmpty(session.engine.files(), file);
   const llvm::StringRef before = text->text().take_front(session.documents.offsetOf(file, params.position));
-  return !before.ends_with(".") && !before.ends_with("->") && !before.ends_with("::");
+  static const llvm::Regex headerName("^[ \t]*#[ \t]*include[ \t]*[\"<]([^\">]*/)?$");
+  return !headerName.match(before.substr(before.rfind('\n') + 1)) && !before.ends_with(".") &&
+         !before.ends_with("->") && !before.ends_with("::");
 }
 
 void completion(Session& session, const protocol::CompletionParams& params, const Reply& reply) {
   if (isFalseTrigger(session, params))
     return reply(nullptr);
-  if (!answerInHip(HipQuestion::Completions, session, params.uri, params.position, reply,
-                   [&session](FileId file, const auto& found) {
-                     return Json::parse(completionsText(session, file, found.completions));
-                   }))
+  if (!answerInHip(
+          backend::hipCompletions, session, params.uri, params.position, reply,
+          [&session](FileId file, const auto& found) { return Json::parse(completionsText(session, file, found)); }))
     withQuery(session, params.uri, params.position, reply, [&](const Query& query) {
       reply.withText(completionsText(session, query.view.analysis.file, fortran::complete(query, session.symbols)));
     });
@@ -147,8 +149,8 @@ Json signatureHelpJson(Session& session, const SignatureHelp& help) {
 }
 
 void signatureHelp(Session& session, const TextDocumentPositionParams& params, const Reply& reply) {
-  if (!answerInHip(HipQuestion::Signatures, session, params.uri, params.position, reply,
-                   [&session](FileId, const auto& found) { return signatureHelpJson(session, found.signatures); }))
+  if (!answerInHip(backend::hipSignatures, session, params.uri, params.position, reply,
+                   [&session](FileId, const auto& found) { return signatureHelpJson(session, found); }))
     answerAt(session, params.uri, params.position, reply,
              [&](const Query& query) { return signatureHelpJson(session, fortran::signatureHelp(query)); });
 }
@@ -156,7 +158,7 @@ void signatureHelp(Session& session, const TextDocumentPositionParams& params, c
 } // namespace
 
 void addTypingAids(Handlers& handlers) {
-  handlers.capabilities["completionProvider"]["triggerCharacters"] = Json::array({"%", ".", ">", ":"});
+  handlers.capabilities["completionProvider"]["triggerCharacters"] = Json::array({"%", ".", ">", ":", "<", "\"", "/"});
   handlers.capabilities["signatureHelpProvider"] = {{"triggerCharacters", Json::array({"(", ",", "<"})},
                                                     {"retriggerCharacters", Json::array({"=", ")", ">"})}};
   handlers.addRequest("textDocument/completion", completion);

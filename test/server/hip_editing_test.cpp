@@ -1,89 +1,11 @@
-#include "test/server/editor.h"
+#include "test/server/hip_editor.h"
 
 #include <catch2/catch.hpp>
-#include <llvm/ADT/StringExtras.h>
 
 namespace gpuls::test {
 namespace {
 
-using Strings = std::vector<std::string>;
 using Catch::VectorContains;
-
-const std::string declarations = R"(#include <hip/hip_runtime.h>
-struct Cell { float mass; __device__ float on_gpu(); float on_cpu(); };
-int my_host_data;
-__constant__ float my_table[4];
-/// Halves it.
-__device__ float my_device(float x, int times = 1);
-float my_host(float x);
-float my_host(int n, int m);
-__global__ void my_kernel(Cell* cells, int n);
-)";
-
-/// One open HIP file, whose text is replaced so that its preamble is reused.
-class HipEditor : public Editor {
-public:
-  HipEditor() {
-    const Json features = {{"completion", {{"completionItem", {{"snippetSupport", true}}}}},
-                           {"documentSymbol", {{"hierarchicalDocumentSymbolSupport", true}}}};
-    legend_ = initialize({{"textDocument", features}}, {{"compile", false}})["semanticTokensProvider"]["legend"];
-  }
-
-  /// A `$` in the text stands for the cursor.
-  Json ask(const std::string& method, std::string text, Json params = Json::object(),
-           const std::string& name = "a.hip") {
-    const llvm::StringRef before = llvm::StringRef(text).split('$').first;
-    params["position"] = position(before.count('\n'), before.size() - (before.rfind('\n') + 1));
-    params["textDocument"]["uri"] = uriOf(name);
-    std::erase(text, '$');
-    if (const int version = ++versions_[name]; version == 1)
-      open(name, text, "hip");
-    else
-      notify("textDocument/didChange", {{"textDocument", {{"uri", uriOf(name)}, {"version", version}}},
-                                        {"contentChanges", Json::array({{{"text", text}}})}});
-    return request("textDocument/" + method, params).at("result");
-  }
-
-  /// In the editor's order.
-  static Strings labelsOf(const Json& list) {
-    Strings labels;
-    for (const Json& item : list.at("items"))
-      labels.push_back(item["label"]);
-    return labels;
-  }
-  Strings complete(const std::string& code) { return labelsOf(ask("completion", declarations + code)); }
-
-  /// `LABEL @ACTIVE` for each.
-  Strings signatures(const std::string& code) {
-    const Json help = ask("signatureHelp", declarations + code);
-    Strings found;
-    for (const Json& signature : help.is_null() ? Json::array() : help["signatures"])
-      found.push_back(signature.value("label", "") + " @" + help["activeParameter"].dump());
-    std::ranges::sort(found);
-    return found;
-  }
-
-  /// `TEXT TYPE MODIFIER…` for each.
-  Strings tokens(const std::string& text) {
-    const std::vector<unsigned> data = ask("semanticTokens/full", text)["data"];
-    const llvm::SmallVector<llvm::StringRef> lines(llvm::split(text, '\n'));
-    Strings found;
-    for (size_t at = 0, line = 0, column = 0; at < data.size(); at += 5) {
-      line += data[at];
-      column = data[at + 1] + (data[at] == 0 ? column : 0);
-      found.push_back(lines[line].substr(column, data[at + 2]).str() + " " +
-                      legend_["tokenTypes"][data[at + 3]].get<std::string>());
-      for (size_t bit = 0; bit < legend_["tokenModifiers"].size(); ++bit)
-        if ((data[at + 4] >> bit & 1U) != 0)
-          found.back() += " " + legend_["tokenModifiers"][bit].get<std::string>();
-    }
-    return found;
-  }
-
-private:
-  Json legend_;
-  std::map<std::string, int> versions_;
-};
 
 TEST_CASE_METHOD(HipEditor, "HIP completion and signature help follow the cursor's side, in unfinished code") {
   CHECK(complete("__global__ void k(int my_count) { int x = my_$") == Strings{"my_count", "my_device", "my_table"});
@@ -132,7 +54,13 @@ TEST_CASE_METHOD(HipEditor, "HIP completion and signature help follow the cursor
   CHECK(signatures("void f() { my_kernel<<<dim3(1, 2), (4 + $") ==
         Strings{"<<<dim3 grid, dim3 block, size_t bytes, hipStream_t stream>>> @1"});
   CHECK(signatures("void f() { my_kernel<<<1, 1>>>(nullptr, $") == Strings{"void my_kernel(Cell *cells, int n) @1"});
-  CHECK_THAT(signatures("void f() { hipLaunchKernelGGL(my_kernel, 1, $").at(0), Catch::EndsWith("arguments...) @2"));
+  CHECK_THAT(signatures("void f() { hipLaunchKernelGGL(my_kernel, 1, $").at(0),
+             Catch::EndsWith("stream, Cell *cells, int n) @2"));
+  CHECK_THAT(signatures("template <class T, int N> __global__ void t(T* a, int b);\n"
+                        "void f() { hipLaunchKernelGGL(HIP_KERNEL_NAME(t<float, 2>), 1, 1, 0, 0, 0, $); }")
+                 .at(0),
+             Catch::EndsWith("stream, T *a, int b) @6"));
+  CHECK_THAT(signatures("void f() { hipLaunchKernelGGL(unknown, 1, $").at(0), Catch::EndsWith("arguments...) @2"));
   CHECK(signatures("void f() { my_host(1); $").empty());
   const std::string macros =
       "#define AT(row, column) my_host(column, row)\n#define SAY(format, ...) printf(format, __VA_ARGS__)\n";
@@ -225,7 +153,7 @@ void unfinished() { scale<<<1, 1>>>(&gain); if (
 
   notify("workspace/didChangeConfiguration", {{"settings", {{"gpuls", {{"ignore", {"clang"}}, {"compile", false}}}}}});
   for (const char* method : {"completion", "signatureHelp", "documentSymbol", "semanticTokens/full", "foldingRange",
-                             "documentHighlight", "hover", "definition", "declaration", "references"}) {
+                             "inlayHint", "documentHighlight", "hover", "definition", "declaration", "references"}) {
     CAPTURE(method);
     CHECK(ask(method, at("gain); if"), {{"context", {{"includeDeclaration", true}}}}).empty());
   }

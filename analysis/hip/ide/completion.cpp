@@ -1,9 +1,14 @@
 #include "analysis/hip/ide/completion.h"
 
 #include "analysis/hip/facts/syntax.h"
+#include "analysis/hip/ide/comments.h"
+#include "analysis/hip/ide/completion_text.h"
 #include "analysis/hip/ide/cursor_listener.h"
+#include "analysis/hip/ide/header_completion.h"
 #include "analysis/hip/ide/occurrences.h"
+#include "analysis/hip/ide/suitability.h"
 #include "analysis/hip/ide/text_structure.h"
+#include "analysis/hip/ide/unincluded_names.h"
 
 #include <clang/Sema/Lookup.h>
 #include <llvm/ADT/MapVector.h>
@@ -19,10 +24,10 @@ constexpr size_t mostItems = 150;
 /// From this many letters on, a word also finds reserved names, and names that have it in the middle.
 constexpr size_t tellingLetters = 3;
 
-enum class Side : uint8_t { Host, Device, Either };
 /// How well a pass knows the cursor's place.
 enum class Fit : uint8_t { None, Skipped, OtherSide, Right };
-enum Rank : uint8_t { Near, Users, Keyword, Library, Reserved, RankCount };
+/// The first two are of the type that is expected.
+enum Rank : uint8_t { FittingNear, Fitting, Near, Users, Keyword, Library, Reserved, Unincluded, RankCount };
 
 struct Snippet {
   Context::Kind context;
@@ -44,6 +49,7 @@ constexpr Snippet snippets[] = {
 
 /// What has been typed.
 struct Typed {
+  const SourceFile& file;
   llvm::StringRef before;
   llvm::StringRef word;
   llvm::StringRef after;
@@ -61,42 +67,21 @@ struct Typed {
     return rest.empty();
   }
 
+  /// Such as `std::`, or empty.
+  llvm::StringRef qualifier() const {
+    size_t size = 0;
+    while (before.ends_with("::") && size < before.size() &&
+           (before.drop_back(size).back() == ':' || isAsciiIdentifierContinue(before.drop_back(size).back())))
+      ++size;
+    return before.take_back(size);
+  }
+
   /// Loading all of the preamble's names takes Clang several times as long as the rest. A plain word needs few of them.
   bool needsAllNames() const {
     return word.empty() || before.rtrim().ends_with("::") ||
            before.substr(before.find_last_of("\r\n") + 1).ltrim().starts_with("#");
   }
 };
-
-bool isThreadBuiltin(llvm::StringRef name) {
-  return llvm::is_contained({"threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize", "__syncthreads"}, name);
-}
-
-Side sideOf(const Sema& sema) {
-  const FunctionDecl* function = sema.getCurFunctionDecl(/*AllowLambda=*/true);
-  if (function && isLambda(*function) && mayRunOnHost(*function) && mayRunOnDevice(*function)) {
-    // A lambda of host code may be handed to a kernel.
-    const FunctionDecl* outer = sema.getCurFunctionDecl();
-    return outer && !mayRunOnHost(*outer) ? Side::Device : Side::Either;
-  }
-  if (!function || (mayRunOnHost(*function) && mayRunOnDevice(*function)))
-    return Side::Either;
-  return mayRunOnHost(*function) ? Side::Host : Side::Device;
-}
-
-bool isOfUse(const NamedDecl& declaration, Side side) {
-  if (side == Side::Either)
-    return true;
-  if (const FunctionDecl* function = declaration.getAsFunction())
-    return side == Side::Host ? mayRunOnHost(*function) || isKernel(*function)
-                              : mayRunOnDevice(*function) && !isKernel(*function);
-  const auto* variable = dyn_cast<VarDecl>(&declaration);
-  if (!variable || variable->isLocalVarDeclOrParm())
-    return true;
-  if (side == Side::Host)
-    return spaceOf(*variable) != Space::Shared && !(isFromLibrary(*variable) && isThreadBuiltin(variable->getName()));
-  return spaceOf(*variable) != Space::Host || variable->getType().isConstant(variable->getASTContext());
-}
 
 bool takesValues(Context::Kind kind) {
   return llvm::is_contained({Context::CCC_Statement, Context::CCC_Expression, Context::CCC_ParenthesizedExpression,
@@ -118,41 +103,6 @@ bool takesTypes(Context::Kind kind) {
                                                  kind);
 }
 
-std::string placeholder(unsigned number, llvm::StringRef text) {
-  std::string written = "${" + std::to_string(number) + ":";
-  for (const char c : text)
-    written += (llvm::StringRef("$}\\").contains(c) ? "\\" : "") + std::string(1, c);
-  return written + "}";
-}
-
-/// The name with its arguments to fill in, and a kernel's with its chevrons.
-std::string snippetOf(const CodeCompletionString& chunks, bool launches) {
-  std::string snippet;
-  unsigned number = 0;
-  for (const CodeCompletionString::Chunk& chunk : chunks) {
-    if (chunk.Kind == CodeCompletionString::CK_LeftParen && std::exchange(launches, false)) {
-      snippet += "<<<" + placeholder(number + 1, "grid") + ", " + placeholder(number + 2, "block") + ">>>";
-      number += 2;
-    }
-    if (chunk.Kind == CodeCompletionString::CK_Placeholder)
-      snippet += placeholder(++number, chunk.Text);
-    else if (chunk.Kind != CodeCompletionString::CK_Optional && chunk.Kind != CodeCompletionString::CK_Informative &&
-             chunk.Kind != CodeCompletionString::CK_ResultType)
-      snippet += chunk.Text;
-  }
-  return snippet;
-}
-
-std::string detailOf(const CodeCompletionString& chunks) {
-  std::string detail;
-  for (const CodeCompletionString::Chunk& chunk : chunks)
-    if (chunk.Kind == CodeCompletionString::CK_Optional)
-      detail += detailOf(*chunk.Optional);
-    else
-      detail += chunk.Text + std::string(chunk.Kind == CodeCompletionString::CK_ResultType ? " " : "");
-  return detail;
-}
-
 CodeCompleteOptions optionsFor(const Typed& typed) {
   CodeCompleteOptions options;
   options.IncludeMacros = true;
@@ -166,8 +116,10 @@ public:
       : CursorListener(optionsFor(typed)), typed_(typed), pass_(pass), found_(found), fit_(fit) {}
 
   void ProcessCodeCompleteResults(Sema& sema, Context context, Result* results, unsigned count) override {
-    if (fit_ != Fit::None)
+    // That is how Clang speaks of a macro's argument that is made a string, before it comes to its other uses.
+    if (fit_ != Fit::None || context.getKind() == Context::CCC_NaturalLanguage)
       return;
+    expected_ = context.getPreferredType();
     side_ = sideOf(sema);
     fit_ = isSkipping(sema)                                      ? Fit::Skipped
            : side_ == (pass_.device ? Side::Host : Side::Device) ? Fit::OtherSide
@@ -187,6 +139,7 @@ public:
     found_.incomplete = best.size() > mostItems || typed_.word.size() < tellingLetters;
     for (auto& [name, candidate] : llvm::MutableArrayRef(best).take_front(mostItems))
       found_.items.push_back(itemOf(name, candidate, sema, context));
+    addUnincluded(context.getKind(), sema);
   }
 
 private:
@@ -208,6 +161,22 @@ private:
                                 .kind = EntityKind::Snippet,
                                 .snippet = snippet.text.str(),
                                 .rank = Keyword});
+  }
+
+  void addUnincluded(Context::Kind kind, Sema& sema) {
+    const llvm::StringRef scope = typed_.qualifier();
+    if (scope.empty() ? !takesTypes(kind) || typed_.word.size() < tellingLetters : typed_.word.empty())
+      return;
+    std::vector<Completion> items = unincludedNames({scope, typed_.word, side_ == Side::Device}, typed_.file, sema);
+    found_.incomplete |= !items.empty() || !scope.empty();
+    for (Completion& item : items) {
+      // It takes the place of a class that is only announced.
+      const auto same = llvm::find_if(found_.items, [&](const Completion& each) { return each.label == item.label; });
+      item.rank = same == found_.items.end() ? uint8_t{Unincluded} : same->rank;
+      if (same != found_.items.end())
+        found_.items.erase(same);
+      found_.items.push_back(std::move(item));
+    }
   }
 
   bool startsLine() const { return typed_.before.substr(typed_.before.find_last_of("\r\n") + 1).trim().empty(); }
@@ -257,7 +226,21 @@ private:
     return result.Kind == Result::RK_Macro ? sema.getPreprocessor().getMacroInfo(result.Macro) : nullptr;
   }
 
-  static Rank rankOf(const Result& result, llvm::StringRef name, const Sema& sema) {
+  Rank rankOf(const Result& result, llvm::StringRef name, const Sema& sema) const {
+    const Rank rank = rankByOrigin(result, name, sema);
+    const TypeMatch match =
+        result.Kind == Result::RK_Declaration ? matchOf(*result.Declaration, expected_) : TypeMatch::None;
+    if (match == TypeMatch::None || rank == Reserved)
+      return rank;
+    if (rank == Near)
+      return FittingNear;
+    // A library has too many functions that return a number or a `char*`.
+    const bool isTelling =
+        match == TypeMatch::Exact && !(expected_->isPointerType() && result.Declaration->getAsFunction());
+    return rank == Users || isTelling ? Fitting : rank;
+  }
+
+  static Rank rankByOrigin(const Result& result, llvm::StringRef name, const Sema& sema) {
     if (result.Kind == Result::RK_Keyword || result.Kind == Result::RK_Pattern)
       return Keyword;
     const MacroInfo* macro = macroOf(result, sema);
@@ -282,9 +265,12 @@ private:
     const NamedDecl* declaration = result.Kind == Result::RK_Declaration ? result.Declaration : nullptr;
     const CodeCompletionString& chunks = *result.CreateCodeCompletionString(
         sema, context, getAllocator(), getCodeCompletionTUInfo(), /*IncludeBriefComments=*/false);
+    // An enumerator that is offered for its type may lie in another scope.
+    if (result.Qualifier && !result.QualifierIsInformative && isa_and_nonnull<EnumConstantDecl>(declaration))
+      item.label = snippetOf(chunks, /*launches=*/false);
     item.kind = declaration ? kindOf(*declaration) : EntityKind::Macro;
     item.detail = detailOf(chunks);
-    item.documentation = commentOn(declaration, sema.getASTContext());
+    item.documentation = commentOn(declaration).text();
     // In an expression a kernel is only named, as for `hipLaunchKernelGGL`.
     const bool launches = item.kind == EntityKind::Kernel && startsStatement(context);
     const bool isCalled = launches || item.kind == EntityKind::Function || item.kind == EntityKind::Method;
@@ -300,10 +286,7 @@ private:
     if (!typed_.before.ends_with("::"))
       return context.getKind() == Context::CCC_Statement;
     // After a qualifier Clang no longer says where the name stands.
-    llvm::StringRef before = typed_.before;
-    while (!before.empty() && (before.back() == ':' || isAsciiIdentifierContinue(before.back())))
-      before = before.drop_back();
-    before = before.rtrim();
+    const llvm::StringRef before = typed_.before.drop_back(typed_.qualifier().size()).rtrim();
     return side_ != Side::Either && !before.empty() && !llvm::StringRef("(,=&").contains(before.back());
   }
 
@@ -312,6 +295,7 @@ private:
   Completions& found_;
   Fit& fit_;
   Side side_ = Side::Either;
+  QualType expected_;
   llvm::MapVector<llvm::StringRef, Candidate> candidates_;
 };
 
@@ -319,8 +303,10 @@ private:
 
 Completions complete(ViewSearch tryViews, const backend::HipRequest& request, const SourceFile& focus,
                      uint32_t offset) {
+  if (!headerNameBefore(focus, offset).empty())
+    return completeHeaderName(tryViews, request, focus, offset);
   const Span word = wordBefore(focus, offset);
-  const Typed typed{focus.text().take_front(word.begin), focus.text(word),
+  const Typed typed{focus, focus.text().take_front(word.begin), focus.text(word),
                     focus.text().drop_front(offset).drop_while([](char c) { return isAsciiIdentifierContinue(c); })};
   const Span previous = typed.before.ends_with(".") ? wordBefore(focus, word.begin - 1) : word;
   if (!previous.empty() && llvm::isDigit(focus.text(previous).front()))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/base/editor_answers.h"
 #include "analysis/hip/parse/view.h"
 
 namespace gpuls::hip {

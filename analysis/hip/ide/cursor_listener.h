@@ -1,7 +1,5 @@
 #pragma once
 
-#include <clang/AST/ASTContext.h>
-#include <clang/AST/RawCommentList.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/CodeCompleteConsumer.h>
 #include <clang/Sema/Sema.h>
@@ -17,15 +15,17 @@ public:
   clang::CodeCompletionTUInfo& getCodeCompletionTUInfo() override { return strings_; }
 
 protected:
+  static clang::CodeCompleteOptions withoutNames() {
+    clang::CodeCompleteOptions options;
+    options.IncludeGlobals = false;
+    options.LoadExternal = false;
+    return options;
+  }
+
   /// The cursor is in an `#if` branch that this pass leaves out.
   static bool isSkipping(const clang::Sema& sema) {
     const clang::PreprocessorLexer* lexer = sema.getPreprocessor().getCurrentLexer();
     return lexer && lexer->isLexingRawMode();
-  }
-
-  static std::string commentOn(const clang::NamedDecl* declaration, const clang::ASTContext& ast) {
-    const clang::RawComment* comment = declaration ? ast.getRawCommentForAnyRedecl(declaration) : nullptr;
-    return comment ? comment->getFormattedText(ast.getSourceManager(), ast.getDiagnostics()) : "";
   }
 
 private:

@@ -1,10 +1,10 @@
 #include "analysis/hip/ide/hover.h"
 
 #include "analysis/hip/facts/syntax.h"
+#include "analysis/hip/ide/comments.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
-#include <clang/AST/RawCommentList.h>
 
 namespace gpuls::hip {
 namespace {
@@ -80,13 +80,50 @@ std::string declarationText(const NamedDecl& declaration, llvm::StringRef keywor
   return text;
 }
 
+struct Builtin {
+  llvm::StringRef name;
+  llvm::StringRef meaning;
+};
+
+constexpr Builtin coordinates[] = {{"threadIdx", "The thread's index in its block, from 0"},
+                                   {"blockIdx", "The block's index in the grid, from 0"},
+                                   {"blockDim", "The number of threads in a block"},
+                                   {"gridDim", "The number of blocks in the grid"}};
+
+/// Each release declares these in another way, and none as their users think of them.
+bool describeBuiltin(const NamedDecl& declaration, backend::HipSymbol& symbol) {
+  if (!declaration.getIdentifier() || !isa<VarDecl, MSPropertyDecl>(declaration) || !isFromLibrary(declaration))
+    return false;
+  const std::string name = declaration.getName().str();
+  const auto* owner = dyn_cast<RecordDecl>(declaration.getDeclContext());
+  for (const auto& [variable, meaning] : coordinates) {
+    const bool isAxis =
+        owner && name.size() == 1 && llvm::StringRef(displayName(*owner)).contains_insensitive(variable);
+    if (!isAxis && name != variable)
+      continue;
+    symbol.declaration = isAxis ? "unsigned int " + variable.str() + "." + name : "const dim3 " + name;
+    symbol.paragraphs.push_back(meaning.str() + ", along " + (isAxis ? name : "x, y and z") + ".");
+    return true;
+  }
+  if (name != "warpSize" || owner)
+    return false;
+  symbol.declaration = "const int warpSize";
+  symbol.paragraphs.emplace_back(
+      "The number of lanes in a wavefront: 64 on gfx9, and by default 32 on later GPUs. From "
+      "ROCm 7 on it is not a constant.");
+  return true;
+}
+
 } // namespace
 
 void describe(const NamedDecl& declaration, backend::HipSymbol& symbol) {
+  if (describeBuiltin(declaration, symbol))
+    return;
   const ASTContext& ast = declaration.getASTContext();
   const auto* variable = dyn_cast<VarDecl>(&declaration);
   const FunctionDecl* function = declaration.getAsFunction();
   const Placement placement = variable ? placementOf(*variable) : function ? placementOf(*function) : Placement();
+  symbol.isKernel = function && isKernel(*function);
   symbol.declaration = declarationText(function ? *function : declaration, placement.keywords);
   if (!placement.sentence.empty()) {
     std::string& paragraph = symbol.paragraphs.emplace_back(placement.sentence);
@@ -94,8 +131,7 @@ void describe(const NamedDecl& declaration, backend::HipSymbol& symbol) {
       if (const std::optional<uint64_t> bytes = sizeOf(variable->getType(), ast))
         paragraph += " It takes " + std::to_string(*bytes) + " bytes.";
   }
-  if (const RawComment* comment = ast.getRawCommentForAnyRedecl(&declaration))
-    symbol.paragraphs.push_back(comment->getFormattedText(ast.getSourceManager(), ast.getDiagnostics()));
+  llvm::append_range(symbol.paragraphs, commentOn(&declaration).paragraphs);
 }
 
 } // namespace gpuls::hip

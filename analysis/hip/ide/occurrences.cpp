@@ -63,6 +63,15 @@ std::vector<const Decl*> declarationsIn(const Tree& tree, FileId file) {
   return found;
 }
 
+Location writtenPlace(const Expr& expression, const Places& places) {
+  // A macro puts parentheses of its own around an argument.
+  const Expr* written = expression.IgnoreUnlessSpelledInSource();
+  for (const Expr* each : {&expression, written, written->IgnoreParenImpCasts()})
+    if (const Location place = places.editable(each->getSourceRange()); place.valid())
+      return place;
+  return {};
+}
+
 EntityKind kindOf(const NamedDecl& declaration) {
   const NamedDecl* meant = declaration.getUnderlyingDecl();
   if (const FunctionDecl* function = meant->getAsFunction())

@@ -4,8 +4,9 @@
 #include "analysis/hip/parse/tree.h"
 
 namespace clang {
+class Expr;
 class NamedDecl;
-}
+} // namespace clang
 
 namespace gpuls::hip {
 
@@ -21,6 +22,9 @@ void forEachOccurrence(const Tree& tree, llvm::ArrayRef<const clang::Decl*> decl
                        llvm::function_ref<void(const Occurrence&)> visit, llvm::StringRef onlyName = {});
 /// The top-level declarations that begin in the file.
 std::vector<const clang::Decl*> declarationsIn(const Tree& tree, FileId file);
+
+/// Where the user has written it, if only as a macro's argument. Invalid inside a macro's definition.
+Location writtenPlace(const clang::Expr& expression, const Places& places);
 
 EntityKind kindOf(const clang::NamedDecl& declaration);
 

@@ -1,5 +1,6 @@
 #include "analysis/hip/ide/signature_help.h"
 
+#include "analysis/hip/ide/comments.h"
 #include "analysis/hip/ide/cursor_listener.h"
 #include "analysis/hip/ide/text_structure.h"
 
@@ -66,13 +67,6 @@ void addChunks(const CodeCompletionString& chunks, Signature& signature) {
   }
 }
 
-clang::CodeCompleteOptions withoutNames() {
-  clang::CodeCompleteOptions options;
-  options.IncludeGlobals = false;
-  options.LoadExternal = false;
-  return options;
-}
-
 class OverloadListener : public CursorListener {
 public:
   OverloadListener(const OpenCall& call, SignatureHelp& help, bool& isSkipped)
@@ -95,10 +89,14 @@ public:
       // Arguments that are still to come are missing from what has been deduced.
       if (function && function->getPrimaryTemplate())
         candidate = function->getPrimaryTemplate();
-      Signature signature{.documentation = commentOn(function, sema.getASTContext()), .activeParameter = argument};
+      const Comment comment = commentOn(function);
+      Signature signature{.documentation = comment.text(), .activeParameter = argument};
       addChunks(*candidate.CreateSignatureString(argument, sema, getAllocator(), getCodeCompletionTUInfo(),
                                                  /*IncludeBriefComments=*/false, braced),
                 signature);
+      if (function)
+        for (auto [parameter, declared] : llvm::zip(signature.parameters, function->parameters()))
+          parameter.documentation = comment.parameters.lookup(declared->getName());
       if (function && function->isVariadic() && !signature.parameters.empty())
         signature.activeParameter = std::min<size_t>(argument, signature.parameters.size() - 1);
       if (llvm::none_of(help_.signatures, [&](const Signature& known) { return known.label == signature.label; }))
@@ -121,6 +119,43 @@ private:
   bool& isSkipped_;
 };
 
+SignatureHelp overloadsOf(const OpenCall& call, ViewSearch tryViews, const backend::HipRequest& request,
+                          const SourceFile& focus, uint32_t offset) {
+  SignatureHelp help;
+  tryViews([&](View& view) {
+    bool isSkipped = false;
+    help = {};
+    view.completeAt(request, focus, offset, std::make_unique<OverloadListener>(call, help, isSkipped));
+    return !isSkipped;
+  });
+  return help;
+}
+
+/// Clang is asked about a text in which the macro's kernel is launched with chevrons.
+SignatureHelp kernelsLaunchedBy(const OpenCall& call, ViewSearch tryViews, backend::HipRequest request,
+                                const SourceFile& focus) {
+  if (call.firstOperand.empty())
+    return {};
+  const llvm::StringRef before = focus.text().take_front(call.callee.data() - focus.text().data());
+  const std::string text = (before + focus.text(call.firstOperand) + "<<<1, 1>>>(").str();
+  request.overlays[focus.path()] = text;
+  return overloadsOf({}, tryViews, request, SourceFile(focus.id(), focus.path(), text), text.size());
+}
+
+SignatureHelp launchMacroSignatures(const OpenCall& call, const SignatureHelp& kernels) {
+  SignatureHelp help;
+  for (const Signature& kernel : kernels.signatures) {
+    std::vector<Operand> operands = llvm::ArrayRef(launchOperands).drop_back();
+    for (const auto& [span, documentation] : kernel.parameters)
+      operands.push_back({llvm::StringRef(kernel.label).slice(span.begin, span.end), documentation});
+    help.signatures.push_back(signatureOf(call, operands, /*isVariadic=*/false));
+    help.signatures.back().documentation = kernel.documentation;
+  }
+  if (help.signatures.empty())
+    help.signatures.push_back(signatureOf(call, launchOperands, /*isVariadic=*/true));
+  return help;
+}
+
 } // namespace
 
 SignatureHelp signatureHelp(ViewSearch tryViews, const backend::HipRequest& request, const SourceFile& focus,
@@ -129,16 +164,8 @@ SignatureHelp signatureHelp(ViewSearch tryViews, const backend::HipRequest& requ
   if (call.callee == OpenCall::chevrons)
     return {{chevronsSignature(call)}};
   if (call.callee == "hipLaunchKernelGGL")
-    return {{signatureOf(call, launchOperands, /*isVariadic=*/true)}};
-  SignatureHelp help;
-  tryViews([&](View& view) {
-    bool isSkipped = false;
-    help = {};
-    view.completeAt(request, focus, wordBefore(focus, offset).begin,
-                    std::make_unique<OverloadListener>(call, help, isSkipped));
-    return !isSkipped;
-  });
-  return help;
+    return launchMacroSignatures(call, kernelsLaunchedBy(call, tryViews, request, focus));
+  return overloadsOf(call, tryViews, request, focus, wordBefore(focus, offset).begin);
 }
 
 } // namespace gpuls::hip

@@ -1,41 +1,20 @@
 #include "analysis/hip/ide/text_structure.h"
 
+#include "analysis/hip/ide/raw_tokens.h"
+
 #include <clang/Basic/CharInfo.h>
-#include <clang/Lex/Lexer.h>
 
 #include <map>
 
 namespace gpuls::hip {
 namespace {
 
-namespace tok = clang::tok;
-
-struct RawToken {
-  tok::TokenKind kind;
-  Span span;
-  bool startsLine;
-};
-
-std::vector<RawToken> tokensOf(llvm::StringRef text) {
-  clang::LangOptions language;
-  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = true;
-  language.CUDA = language.LineComment = language.RawStringLiterals = true;
-  clang::Lexer lexer(clang::SourceLocation(), language, text.begin(), text.begin(), text.end());
-  lexer.SetCommentRetentionState(true);
-  std::vector<RawToken> tokens;
-  for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
-    const uint32_t end = lexer.getCurrentBufferOffset();
-    tokens.push_back({token.getKind(), {end - token.getLength(), end}, token.isAtStartOfLine()});
-  }
-  return tokens;
-}
-
 class Folder {
 public:
   explicit Folder(const SourceFile& file) : file_(file) {}
 
   std::vector<Fold> run() && {
-    const std::vector<RawToken> tokens = tokensOf(file_.text());
+    const std::vector<RawToken> tokens = rawTokensOf(file_.text());
     for (const auto [index, token] : llvm::enumerate(tokens)) {
       const uint32_t line = file_.lineOf(token.span.begin);
       if (token.kind == tok::comment && token.startsLine)
@@ -95,6 +74,8 @@ struct Bracket {
   tok::TokenKind kind;
   /// The name before it, if any.
   llvm::StringRef callee;
+  /// Empty until its comma has come.
+  Span firstOperand;
   size_t commas = 0;
 };
 
@@ -102,14 +83,14 @@ struct Bracket {
 llvm::SmallVector<Bracket> bracketsOpenAt(const SourceFile& file, uint32_t offset) {
   llvm::SmallVector<Bracket> open;
   llvm::StringRef name;
-  for (const RawToken& token : tokensOf(file.text())) {
+  for (const RawToken& token : rawTokensOf(file.text())) {
     if (token.span.end > offset)
       break;
     switch (token.kind) {
     case tok::l_paren:
     case tok::l_square:
     case tok::l_brace:
-    case tok::lesslessless: open.push_back({token.kind, name}); break;
+    case tok::lesslessless: open.push_back({token.kind, name, {token.span.end, token.span.end}}); break;
     case tok::r_paren:
     case tok::r_square:
     case tok::r_brace: open.truncate(std::max<size_t>(open.size(), 1) - 1); break;
@@ -118,8 +99,8 @@ llvm::SmallVector<Bracket> bracketsOpenAt(const SourceFile& file, uint32_t offse
         open.pop_back();
       break;
     case tok::comma:
-      if (!open.empty())
-        ++open.back().commas;
+      if (!open.empty() && ++open.back().commas == 1)
+        open.back().firstOperand.end = token.span.begin;
       break;
     case tok::semi: open.clear(); break;
     default: break;
@@ -141,7 +122,31 @@ OpenCall callAt(const SourceFile& file, uint32_t offset) {
     open.pop_back();
   if (open.empty() || open.back().kind == tok::l_brace)
     return {};
-  return {open.back().kind == tok::lesslessless ? OpenCall::chevrons : open.back().callee, open.back().commas};
+  return {open.back().kind == tok::lesslessless ? OpenCall::chevrons : open.back().callee, open.back().commas,
+          open.back().firstOperand};
+}
+
+uint32_t placeForInclude(const SourceFile& file) {
+  std::vector<RawToken> tokens = rawTokensOf(file.text());
+  std::erase_if(tokens, [](const RawToken& token) { return token.kind == tok::comment; });
+  const auto wordAt = [&](size_t index) { return index < tokens.size() ? file.text(tokens[index].span) : ""; };
+  const auto lineStart = [&](uint32_t line) { return std::max(file.lineSpan(line).begin, file.contentBegin()); };
+  const bool hasGuard = wordAt(1) == "ifndef" && wordAt(4) == "define" && wordAt(2) == wordAt(5) &&
+                        (tokens.size() == 6 || (tokens.size() > 6 && tokens[6].startsLine));
+  uint32_t place = tokens.empty() ? file.contentBegin() : lineStart(file.lineOf(tokens.front().span.begin));
+  int depth = hasGuard ? -1 : 0;
+  bool movesPlace = false;
+  for (size_t index = 0; wordAt(index) == "#";) {
+    const llvm::StringRef name = wordAt(index + 1);
+    depth += name.starts_with("if") ? 1 : name == "endif" ? -1 : 0;
+    movesPlace |= name == "include" || wordAt(index + 2) == "once" || (hasGuard && index == 3);
+    for (++index; index < tokens.size() && !tokens[index].startsLine;)
+      ++index;
+    const uint32_t nextLine = file.lineOf(tokens[index - 1].span.end) + 1;
+    if (depth == 0 && nextLine < file.lineCount() && std::exchange(movesPlace, false))
+      place = lineStart(nextLine);
+  }
+  return place;
 }
 
 Span wordBefore(const SourceFile& file, uint32_t offset) {

@@ -14,10 +14,16 @@ struct OpenCall {
   /// The name before its parenthesis, or `chevrons`; empty if there is no call.
   llvm::StringRef callee;
   size_t argument = 0;
+  /// Empty while the cursor is in it.
+  Span firstOperand;
 };
 
 /// The innermost one around the offset.
 OpenCall callAt(const SourceFile& file, uint32_t offset);
+
+/// The start of the line after the includes that lead the file, outside any `#if` but its guard. A header may need
+/// those before it.
+uint32_t placeForInclude(const SourceFile& file);
 
 /// The part of a name that is written before the offset.
 Span wordBefore(const SourceFile& file, uint32_t offset);

@@ -1,5 +1,6 @@
 #include "server/engine/hip/service.h"
 
+#include "analysis/backend/hip_editor_messages.h"
 #include "server/engine/hip/failure_record.h"
 #include "server/engine/hip/figures.h"
 #include "server/engine/hip/neighbours.h"
@@ -103,19 +104,19 @@ public:
     return symbol;
   }
 
-  llvm::Expected<backend::HipEditorAnswer> answer(backend::HipEditorQuery::Kind kind, Location cursor,
-                                                  const FileSettings& settings, const Cancellation& cancellation) {
+  llvm::Expected<std::string> answer(llvm::StringRef method, Location cursor, const FileSettings& settings,
+                                     const Cancellation& cancellation) {
     const auto text = files_.read(cursor.file);
     if (!text || !canRead(cursor.file))
-      return backend::HipEditorAnswer();
-    backend::HipEditorQuery query{requestFor(cursor.file, settings), kind, cursor.span.begin};
+      return "";
+    backend::HipEditorQuery query{requestFor(cursor.file, settings), cursor.span.begin};
     // The file may have been edited since the question was put.
     const std::string& focus = query.request.overlays.try_emplace((*text)->path(), (*text)->text()).first->second;
     query.offset = std::min<size_t>(query.offset, focus.size());
-    const WorkerReply reply = call("hip/editor", encode(query), query.request, cancellation);
+    const WorkerReply reply = call(method, encode(query), query.request, cancellation);
     if (reply.status == WorkerReply::Status::Failed)
       return llvm::createStringError(reply.payload);
-    return reply.done() ? backend::decodeHipEditorAnswer(reply.payload, files_) : backend::HipEditorAnswer();
+    return reply.done() ? reply.payload : "";
   }
 
   void forget(FileId file) {
@@ -311,10 +312,9 @@ llvm::Expected<backend::HipSymbol> HipService::symbolAt(Location cursor, const F
   return state_->symbolAt(cursor, settings, reach, cancellation);
 }
 
-llvm::Expected<backend::HipEditorAnswer> HipService::answer(backend::HipEditorQuery::Kind kind, Location cursor,
-                                                            const FileSettings& settings,
-                                                            const Cancellation& cancellation) {
-  return state_->answer(kind, cursor, settings, cancellation);
+llvm::Expected<std::string> HipService::answer(llvm::StringRef method, Location cursor, const FileSettings& settings,
+                                               const Cancellation& cancellation) {
+  return state_->answer(method, cursor, settings, cancellation);
 }
 
 FileId HipService::sourceFor(FileId file, const FileSettings& settings, HipTest isHip) {

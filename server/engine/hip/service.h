@@ -35,9 +35,10 @@ public:
   llvm::Expected<backend::HipSymbol> symbolAt(Location cursor, const FileSettings& settings, Reach reach,
                                               const Cancellation& cancellation);
 
-  /// Empty if it is cancelled or the file cannot be read; an error if the worker fails.
-  llvm::Expected<backend::HipEditorAnswer> answer(backend::HipEditorQuery::Kind kind, Location cursor,
-                                                  const FileSettings& settings, const Cancellation& cancellation);
+  /// The encoded answer of a `backend::HipEditorMethod`. Empty if it is cancelled or the file cannot be read; an error
+  /// if the worker fails.
+  llvm::Expected<std::string> answer(llvm::StringRef method, Location cursor, const FileSettings& settings,
+                                     const Cancellation& cancellation);
 
   /// The file itself, or for a header the source file that it is read as a part of. It waits for no worker.
   FileId sourceFor(FileId file, const FileSettings& settings, HipTest isHip);
