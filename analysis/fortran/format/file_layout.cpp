@@ -50,7 +50,7 @@ private:
 
   /// What fits the standard's line must still do so, whatever length the style or this build allows.
   uint32_t lineLengthFor(uint32_t oldEnd) const {
-    const uint32_t standard = isFixed_ ? cardLineLength : standardLineLength;
+    const uint32_t standard = isFixed_ ? cardLineLength : freeLineLength;
     return oldEnd <= standard ? std::min(standard, lineLength()) : lineLength();
   }
 
