@@ -137,7 +137,7 @@ def without_guard(kernel: Kernel) -> Iterator[Edit]:
         ending = re.search(rf"(?im)^{match[1]}(?:\}}\s*)?(else|end *if|[^\s{{])", rest.partition("\n")[2])
         if not ORDER.search(condition) or not names & indices or not names - indices or "\n" in condition:
             continue
-        if re.search(r"==|\.eq\.|\[|\w\(", condition.lower()) or (ending and ending[1].lower() == "else"):
+        if re.search(r";|==|\.eq\.|\[|\w\(", condition.lower()) or (ending and ending[1].lower() == "else"):
             continue
         if re.match(r" *\w+ *=[^(\[\n]*$", rest.partition("\n")[0]):
             continue

@@ -3,6 +3,7 @@
 #include "analysis/gpu/wording.h"
 #include "analysis/runs/concerns.h"
 #include "analysis/runs/memory_reports.h"
+#include "analysis/runs/repeats.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -134,7 +135,7 @@ bool isSame(const Concern& first, const Concern& second) {
 
 } // namespace
 
-std::vector<Diagnostic> advise(llvm::ArrayRef<Judged> runs, Repairs& repairs) {
+std::vector<Diagnostic> advise(llvm::ArrayRef<Judged> runs, Repairs& repairs, llvm::ArrayRef<Diagnostic> earlier) {
   std::vector<Advice> all;
   size_t targetsRun = 0;
   for (const auto [runIndex, run] : llvm::enumerate(runs))
@@ -153,6 +154,8 @@ std::vector<Diagnostic> advise(llvm::ArrayRef<Judged> runs, Repairs& repairs) {
                     [](const Advice& each) { return std::pair(-each.concern.share, each.concern.note.location); });
   std::vector<Diagnostic> notes;
   for (Advice& advice : llvm::MutableArrayRef(all).take_front(mostNotes)) {
+    if (addsNothing(advice.concern.note, earlier))
+      continue;
     offerFix(advice, runs, repairs);
     Diagnostic& note = notes.emplace_back(std::move(advice.concern.note));
     if (targetsRun > 1)

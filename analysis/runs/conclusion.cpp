@@ -3,6 +3,7 @@
 #include "analysis/runs/advice.h"
 #include "analysis/runs/findings.h"
 #include "analysis/runs/memory_reports.h"
+#include "analysis/runs/repeats.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -13,38 +14,6 @@ namespace {
 
 /// Each try is a compile and a run.
 constexpr unsigned mostFixesTried = 8;
-
-bool overlap(Location first, Location second) {
-  return first.file == second.file && first.span.begin < second.span.end && second.span.begin < first.span.end;
-}
-
-Location extentOf(const Diagnostic& finding) {
-  return finding.statement.empty() ? finding.location : Location{finding.location.file, finding.statement};
-}
-
-/// One mistake shows at each reference of its statement: `a(i) = a(i) + b(i)` overruns three times.
-bool tellTheSame(const Diagnostic& first, const Diagnostic& second) {
-  return first.code == second.code && overlap(extentOf(first), extentOf(second));
-}
-
-bool pointsAt(const Diagnostic& finding, Location place) {
-  return overlap(extentOf(finding), place) ||
-         llvm::any_of(finding.related, [&](const RelatedLocation& other) { return overlap(other.location, place); });
-}
-
-/// The run was of a launch that is reported to be wrong itself.
-bool followsFromLaunch(const Diagnostic& finding, const Diagnostic& known) {
-  const bool isUncovered = finding.code == elementsNotCovered.code;
-  const bool canExplain =
-      known.code == "grid-truncating-division"
-          ? isUncovered
-          : llvm::is_contained({"block-size-limit", "grid-size-limit", "launch-bounds-exceeded", "dynamic-shared-limit",
-                                "dynamic-shared-without-size", "dynamic-shared-too-small"},
-                               known.code);
-  // A finding stands at its launch, or links to it last.
-  return canExplain && ((isUncovered && pointsAt(known, finding.location)) ||
-                        (!finding.related.empty() && pointsAt(known, finding.related.back().location)));
-}
 
 class FixTrials {
 public:
@@ -92,7 +61,7 @@ void recordVerdict(const Judged& run, llvm::MutableArrayRef<gpu::KernelReport> r
 } // namespace
 
 std::vector<Diagnostic> conclude(llvm::ArrayRef<Judged> runs, Repairs& repairs,
-                                 llvm::MutableArrayRef<gpu::KernelReport> reports) {
+                                 llvm::MutableArrayRef<gpu::KernelReport> reports, llvm::ArrayRef<Diagnostic> earlier) {
   std::vector<Diagnostic> findings;
   FixTrials trials(runs, repairs);
   size_t targetsRun = 0;
@@ -106,6 +75,8 @@ std::vector<Diagnostic> conclude(llvm::ArrayRef<Judged> runs, Repairs& repairs,
         if (takesWrites != (witness.fault.step.kind == Step::Kind::Write))
           continue;
         Diagnostic finding = describe(run.subject, witness);
+        if (addsNothing(finding, earlier))
+          continue;
         auto known = llvm::find_if(findings, [&](const Diagnostic& other) { return tellTheSame(finding, other); });
         if (known == findings.end()) {
           trials.offer(run.subject, witness, finding);
@@ -118,19 +89,8 @@ std::vector<Diagnostic> conclude(llvm::ArrayRef<Judged> runs, Repairs& repairs,
   for (Diagnostic& finding : findings)
     if (finding.targets.size() == targetsRun)
       finding.targets.clear();
-  llvm::append_range(findings, advise(runs, repairs));
+  llvm::append_range(findings, advise(runs, repairs, earlier));
   return findings;
-}
-
-void dropRepeats(std::vector<Diagnostic>& concluded, llvm::ArrayRef<Diagnostic> known) {
-  std::vector<Diagnostic> kept;
-  for (Diagnostic& finding : concluded) {
-    const auto repeats = [&](const Diagnostic& other) { return tellTheSame(finding, other); };
-    const auto explains = [&](const Diagnostic& other) { return repeats(other) || followsFromLaunch(finding, other); };
-    if (llvm::none_of(known, explains) && llvm::none_of(kept, repeats))
-      kept.push_back(std::move(finding));
-  }
-  concluded = std::move(kept);
 }
 
 } // namespace gpuls::runs

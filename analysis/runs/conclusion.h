@@ -26,13 +26,9 @@ public:
   virtual std::unique_ptr<Tuner> tunerFor(const Subject& /*subject*/) { return nullptr; }
 };
 
-/// The findings on one kernel, each with the fixes that a second run bears out. Also tells the reports how far the
-/// kernel was verified, and how it uses memory.
+/// The findings on one kernel that add to the earlier ones, each with the fixes that a second run bears out. Also tells
+/// the reports how far the kernel was verified, and how it uses memory.
 std::vector<Diagnostic> conclude(llvm::ArrayRef<Judged> runs, Repairs& repairs,
-                                 llvm::MutableArrayRef<gpu::KernelReport> reports);
-
-/// Of a file's findings from `conclude`, drops those that analysis has made already or traced to the launch, and those
-/// that repeat another kernel's in a procedure that both call.
-void dropRepeats(std::vector<Diagnostic>& concluded, llvm::ArrayRef<Diagnostic> known);
+                                 llvm::MutableArrayRef<gpu::KernelReport> reports, llvm::ArrayRef<Diagnostic> earlier);
 
 } // namespace gpuls::runs

@@ -86,7 +86,8 @@ private:
     machine_.observer = observer;
     for (const auto [index, sample] : llvm::enumerate(samples_)) {
       const uint64_t start = budget_.steps();
-      if (budget_.isSpent() || isDone() || (index >= essentialSamples && start + costliest > amplySampledSteps))
+      const uint64_t ample = sample.isSpare ? amplySampledSteps / 2 : amplySampledSteps;
+      if (budget_.isSpent() || isDone() || (index >= essentialSamples && start + costliest > ample))
         break;
       if (observer)
         observer->beginBlock(sample.threads, sample.weight);
@@ -104,7 +105,7 @@ private:
 
   /// A block that was left out of the sample might have written what a ghost does.
   void lookPastGrid() {
-    if (hasRealGrid_ && !isSpent_ && samplesRun_ == samples_.size())
+    if (hasRealGrid_ && !isSpent_ && (samplesRun_ == samples_.size() || samples_[samplesRun_].isSpare))
       findUncovered(scheduler_);
   }
 

@@ -8,6 +8,8 @@ namespace {
 /// A grid of up to this many blocks, or a loop of up to this many warps, is run in full.
 constexpr double fewBlocks = 8;
 constexpr double fewWarps = 24;
+/// So is a grid of up to this many, as long as its blocks are quick.
+constexpr double severalBlocks = 48;
 constexpr unsigned lanesInBatch = 256;
 
 /// Distinct points of a grid, in the order in which they were first added.
@@ -59,9 +61,13 @@ std::vector<Sample> blocksOf(const Shape& shape) {
   blocks.addTelling();
   if (shape.blocks() <= fewBlocks)
     blocks.addAll();
+  const size_t needed = blocks.all().size();
+  if (shape.blocks() <= severalBlocks)
+    blocks.addAll();
   std::vector<Sample> samples;
   for (const Extents& block : blocks.all()) {
     Sample& sample = samples.emplace_back(blockAt(shape, block));
+    sample.isSpare = samples.size() > needed;
     if (block == blocks.middle())
       sample.blocks = sample.weight = shape.blocks() - static_cast<double>(blocks.all().size() - 1);
   }

@@ -25,6 +25,8 @@ struct Sample {
   double weight = 1;
   /// How many of the grid's blocks that is.
   double blocks = 1;
+  /// The run is as good as complete without it.
+  bool isSpare = false;
 };
 
 /// The most telling come first: the first two hold the start and the end of the grid.

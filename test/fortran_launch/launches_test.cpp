@@ -222,6 +222,36 @@ TEST_CASE("what another kernel may have changed is not taken from the host") {
   CHECK(launchWith("used = 1") == "<<<1, 1>>>(a[16], used{0:used})");
 }
 
+TEST_CASE("an object's array has the size that the object keeps, unless something else may set either") {
+  const auto launchWith = [](const std::string& creation, const std::string& other = "") {
+    return launchesIn({{"a.cuf", kernel + std::string(R"(module fields
+use kernels
+type field
+  integer :: n, m
+  real, device, allocatable :: u(:)
+end type
+contains
+subroutine step(self)
+class(field) :: self
+call fill<<<self%n, 1>>>(self%u, self%n)
+end subroutine
+subroutine create(made, count)
+class(field) :: made
+integer :: count
+)") + creation + "\nend subroutine\nsubroutine change(f)\nclass(field) :: f\n" +
+                                     other + "\nend subroutine\nend module"}});
+  };
+  const std::string tied = "<<<self%n, 1>>>(self%u[(4*self%n)], self%n)";
+  const std::string untied = "<<<self%n, 1>>>(self%u[], self%n)";
+  CHECK(launchWith("made%n = count; allocate(made%u(made%n))") == tied);
+  CHECK(launchWith("allocate(made%u(count)); made%n = count", "f%m = 0; f%u = 0") == tied);
+  CHECK(launchWith("allocate(made%u(0:made%n))") == "<<<self%n, 1>>>(self%u[(4*(self%n+1))], self%n)");
+  CHECK(launchWith("made%n = count; allocate(made%u(made%n)); made%n = 0") == untied);
+  CHECK(launchWith("made%n = count; allocate(made%u(count))", "f%n = f%n - 1") == untied);
+  CHECK(launchWith("made%n = count; allocate(made%u(count))", "allocate(f%u(2 * f%n))") == untied);
+  CHECK(launchWith("made%m = count; allocate(made%u(count))") == untied);
+}
+
 TEST_CASE("a loop's grid has its trips, innermost first") {
   const auto launchOf = [](const std::string& directive, const std::string& inner) {
     return launchesIn({{"a.cuf", "subroutine s(a, n)\nreal, device :: a(n, 8)\n!$cuf kernel " + directive +

@@ -95,6 +95,10 @@ BARE(swapped)
 void h() { float *x = make(8), *y = make(64); std::swap(x, y); swapped<<<1, 64>>>(x); }
 BARE(by_warp)
 void i() { hipDeviceProp_t p; CHECK(hipGetDeviceProperties(&p, 0)); by_warp<<<1, p.warpSize>>>(make(64)); }
+template <int N> __global__ void tabled(int* p) { __shared__ int s[N]; s[threadIdx.x] = 0; }
+struct Sizes { int all[2]; constexpr const int& operator[](int at) const { return all[at]; } };
+constexpr Sizes sizes{{32, 64}};
+void j(int* p, int threads) { if (threads == sizes[0]) tabled<sizes[0]><<<1, threads>>>(p); }
 )"));
 }
 

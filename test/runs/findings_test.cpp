@@ -91,7 +91,7 @@ TEST_CASE("a statement gets one finding, which names the targets only if some ar
   const Judged nvidia = judged(fortran, {overrun(2, Step::Kind::Read), overrun(1), overrun(3)});
   const Judged amd = judged(fortran, {overrun(1)}, "gfx90a");
   std::vector<gpu::KernelReport> reports{{.target = "sm_80"}, {.target = "gfx1100"}};
-  std::vector<Diagnostic> findings = conclude({nvidia, amd}, repairs, reports);
+  std::vector<Diagnostic> findings = conclude({nvidia, amd}, repairs, reports, {});
   REQUIRE(findings.size() == 2);
   CHECK(findings[0].location == at(10));
   CHECK(findings[0].targets.empty());
@@ -99,16 +99,17 @@ TEST_CASE("a statement gets one finding, which names the targets only if some ar
   CHECK(reports[0].verified == gpu::Verified::Run);
   CHECK(reports[1].verified == gpu::Verified::No);
 
-  const Diagnostic known = findings[1];
-  dropRepeats(findings, known);
-  CHECK(findings.size() == 1);
+  CHECK(conclude({nvidia, amd}, repairs, {}, findings[1]).size() == 1);
+  repairs.runs = 0;
+  CHECK(conclude({nvidia, amd}, repairs, {}, findings).empty());
+  CHECK(repairs.runs == 0);
 }
 
 TEST_CASE("what follows from a launch that is reported to be wrong is not reported again") {
   const auto countAfter = [](const char* code, Location place) {
-    std::vector findings{findingOf(fortran, overrun(1))};
-    dropRepeats(findings, Diagnostic({code, Severity::Warning}, place, ""));
-    return findings.size();
+    OneFix repairs;
+    return conclude(judged(fortran, {overrun(1)}), repairs, {}, Diagnostic({code, Severity::Warning}, place, ""))
+        .size();
   };
   CHECK(countAfter("dynamic-shared-too-small", at(91)) == 0);
   CHECK(countAfter("dynamic-shared-too-small", at(70)) == 1);
@@ -119,7 +120,7 @@ TEST_CASE("a fix is offered only if a second run with it is clean, and as comple
   const auto fixesAfter = [](std::vector<Judged> after) {
     OneFix repairs;
     repairs.after = std::move(after);
-    const std::vector<Diagnostic> findings = conclude(judged(fortran, {overrun(1), overrun(3)}), repairs, {});
+    const std::vector<Diagnostic> findings = conclude(judged(fortran, {overrun(1), overrun(3)}), repairs, {}, {});
     CHECK(repairs.runs == 1);
     return findings.at(0).fixes.size();
   };

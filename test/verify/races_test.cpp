@@ -17,6 +17,7 @@ TEST_CASE("accesses with no barrier between them race") {
                  b[t] = sum;)"},
           {"within a warp", "SHARED float s[32]; s[t] = a[t];\n b[t] = s[t ^ 1]; //! race", 1, 32},
           {"neighbours in place", "if (i > 0) a[i] = a[i - 1]; //! race", 4, 64, 256},
+          {"in one block of several", "if (blockIndex(0) == 7) a[0] = t; //! race", 40, 64, 2560},
           {"between blocks only", "if (t == 0) a[0] += b[i]; //! race", 1000, 64, 64000},
           {"a barrier does not order blocks", "a[i] = b[i]; barrier();\n b[i] = a[(i + 64) % n]; //! race", 2, 64, 128},
           {"grid sync", "a[i] = b[i]; gridSync(); b[i] = a[(i + 64) % n];", 2, 64, 128},

@@ -191,6 +191,23 @@ void ChangeFinder::addAliases(const Procedure& procedure, const Place& place, Ch
     }
 }
 
+std::optional<std::vector<ComponentChange>> ChangeFinder::changesOfComponent(const Symbol& component,
+                                                                             llvm::ArrayRef<Step> steps) {
+  const std::optional<std::vector<Procedure>> users = code_.usersOf(component);
+  if (!users)
+    return std::nullopt;
+  std::vector<ComponentChange> found;
+  for (const Procedure& user : *users)
+    for (const std::vector<Write>& writes : llvm::make_second_range(writesOf(user).byVariable))
+      for (const Write& write : writes) {
+        const bool namesIt = !write.target.steps.empty() && write.target.steps.back().component == &component;
+        const std::optional<Change> change = namesIt ? changeBy(write, write.target.with(steps)) : std::nullopt;
+        if (change && change->kind != Change::Kind::Lending && change->kind != Change::Kind::FirstCopy)
+          found.push_back({user, &write, change->kind});
+      }
+  return found;
+}
+
 bool ChangeFinder::mayLeadTo(const Procedure& procedure, llvm::ArrayRef<Procedure> targets) {
   std::vector<Procedure> pending{procedure};
   llvm::DenseSet<const Body*> seen{procedure.body};

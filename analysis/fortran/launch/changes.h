@@ -59,6 +59,13 @@ struct Setting {
   bool isLent = false;
 };
 
+/// A statement that may change a component, in any object.
+struct ComponentChange {
+  Procedure procedure;
+  const Write* write = nullptr;
+  Change::Kind kind = Change::Kind::Other;
+};
+
 /// Finds the statements that may change a place.
 class ChangeFinder {
 public:
@@ -70,6 +77,8 @@ public:
   /// Also by calls that do not, unless it is set `Once`.
   const Changes& changes(const Procedure& procedure, const Place& place);
   const Setting& settingOf(const Place& place);
+  /// In the whole project, of the component or of what the steps lead to in it. Empty if too many files name it.
+  std::optional<std::vector<ComponentChange>> changesOfComponent(const Symbol& component, llvm::ArrayRef<Step> steps);
   /// Whether the procedure is one of those, or may lead to one.
   bool mayLeadTo(const Procedure& procedure, llvm::ArrayRef<Procedure> targets);
 

@@ -163,7 +163,7 @@ const HostCode::Calls& HostCode::callsOf(const Procedure& procedure) {
 }
 
 std::optional<std::vector<Procedure>> HostCode::usersOf(const Symbol& variable) {
-  const Scope& owner = variable.owner->enclosingUnit();
+  const Scope& owner = (variable.isComponent() ? variable.owner->host : variable.owner)->enclosingUnit();
   const FileAnalysis* home = owner.unit->builtin || owner.unit->fromElsewhere ? nullptr : read(owner.unit->file);
   if (!home)
     return std::nullopt;

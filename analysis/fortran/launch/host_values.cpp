@@ -101,7 +101,12 @@ HostValues::Held HostValues::held(const Place& place, Point point) {
     return inputAt(point, Moment::Before, place);
   if (changes_.settingOf(place).kind == Setting::Kind::FromOutside)
     return inputAt({nullptr}, Moment::Before, place);
-  return before(point, place);
+  const Held walked = before(point, place);
+  const bool isOpenBound = place.isBound() && llvm::any_of(inputs_, [&](const auto& input) {
+                             return input.second == walked && std::get<Place>(input.first).isBound();
+                           });
+  const Held kept = isOpenBound ? keptBound(place, point) : std::nullopt;
+  return kept ? kept : walked;
 }
 
 HostValues::Held HostValues::declaredBound(const Place& place, Point point) {

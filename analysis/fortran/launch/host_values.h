@@ -86,6 +86,12 @@ private:
   Held remember(Point point, Moment moment, const Place& place, llvm::function_ref<Held()> work);
   Term newInput(const Place& place);
 
+  // Sizes that an object keeps: host_components.cpp
+  Held keptBound(const Place& bound, Point point);
+  Held boundLeftBy(const ComponentChange& allocation, const Place& bound, Point point);
+  /// The object's integer components that are set in one procedure alone, by what they hold once it is allocated.
+  std::map<Term, Step> sizesKeptBy(const Place& object, const Action& allocation, llvm::ArrayRef<Term> wanted);
+
   // Expressions: host_expressions.cpp
   Held project(const Value& value, llvm::ArrayRef<Step> steps, Point point);
   Held boundOf(const Value& array, const Step& bound, Point point);

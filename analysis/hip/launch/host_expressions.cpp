@@ -131,7 +131,9 @@ HostValue HostWalk::read(const Expr& place) {
   if (frames_.back().isDamaged && !place.getType().isConstQualified() &&
       (!program_.tree.log.lacksHeader() || unknowns_.mayMisleadAboutValue(program_.places.of(place.getSourceRange()))))
     return memory.fresh(place.getType(), Source::Unfollowed);
-  if (Expr::EvalResult result; variable && variable->getType().isConstQualified() && inner.EvaluateAsInt(result, ast_))
+  // An element of a constant table, as a template's argument may be, is a call of its operator.
+  const bool mayBeConstant = (variable || isa<CXXOperatorCallExpr>(inner)) && inner.getType().isConstQualified();
+  if (Expr::EvalResult result; mayBeConstant && inner.EvaluateAsInt(result, ast_))
     return number(static_cast<int64_t>(result.Val.getInt().extOrTrunc(64).getZExtValue()));
   const HostValue value = memory.load(evaluate(&place), place.getType());
   if (isa<DeclRefExpr, MemberExpr>(inner))

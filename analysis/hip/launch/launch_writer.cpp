@@ -53,6 +53,7 @@ public:
     for (const auto [parameter, argument] : llvm::zip_equal(host_.kernel->parameters(), host_.arguments))
       result_.parameters.push_back(parameterOf(*parameter, argument));
     addConditions();
+    keepWithinLaunchBounds();
     return std::move(result_);
   }
 
@@ -154,6 +155,21 @@ private:
       result_.conditions.push_back(copy(*next, /*isTested=*/true));
       conditions_.erase(next);
     }
+  }
+
+  /// A block that is left open is one with which the kernel can start.
+  void keepWithinLaunchBounds() {
+    const Expr* bound = launchBoundOf(*host_.kernel);
+    Expr::EvalResult most;
+    if (!bound || bound->isValueDependent() || !bound->EvaluateAsInt(most, host_.kernel->getASTContext()) ||
+        !most.Val.getInt().isStrictlyPositive() || result_.terms.inputsOf(result_.block).empty())
+      return;
+    runs::Terms& terms = result_.terms;
+    Term threads = result_.block[0];
+    for (const Term extent : llvm::drop_begin(result_.block))
+      threads = terms.constantOf(extent) == 1 ? threads : terms.apply(Operator::Multiply, threads, extent);
+    const Term limit = terms.constant(static_cast<int64_t>(most.Val.getInt().getLimitedValue(INT32_MAX)) + 1);
+    result_.conditions.push_back(terms.apply(Operator::Less, threads, limit));
   }
 
   const HostLaunch& host_;

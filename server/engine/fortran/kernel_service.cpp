@@ -3,7 +3,7 @@
 #include "analysis/fortran/slice/user_faults.h"
 #include "analysis/gpu/figure_rules.h"
 #include "analysis/gpu/launch_rules.h"
-#include "analysis/runs/conclusion.h"
+#include "analysis/runs/repeats.h"
 #include "server/engine/fortran/kernel_verdicts.h"
 
 #include <llvm/Support/Process.h>
@@ -238,7 +238,9 @@ GpuFindings FortranKernelService::compile(const KernelJobs& jobs, const Cancella
   std::set<Location> refused;
   for (KernelRun& run : kernels) {
     GpuFindings& result = run.found();
-    llvm::move(run.concluded(), std::back_inserter(concluded));
+    for (Diagnostic& finding : run.concluded())
+      if (!runs::addsNothing(finding, concluded))
+        concluded.push_back(std::move(finding));
     // Each target, and each kernel that calls it, repeats a refused statement.
     for (Diagnostic& finding : result.diagnostics)
       if (finding.code != refusedStatement.code || refused.insert(finding.location).second)
@@ -248,7 +250,6 @@ GpuFindings FortranKernelService::compile(const KernelJobs& jobs, const Cancella
       if (!llvm::is_contained(all.missingTools, sentence))
         all.missingTools.push_back(std::move(sentence));
   }
-  runs::dropRepeats(concluded, jobs.knownFindings);
   llvm::move(concluded, std::back_inserter(all.diagnostics));
   return all;
 }

@@ -87,7 +87,8 @@ std::vector<Diagnostic> verifyKernel(const KernelJobs& jobs, size_t index, gpu::
                                      const Cancellation& cancellation) {
   FortranRepairs repairs(jobs, index, targets, cancellation);
   const KernelJob& job = jobs.kernels[index];
-  std::vector<Diagnostic> concluded = runs::conclude(judge(job.trial, targets, cancellation), repairs, reports);
+  std::vector<Diagnostic> concluded =
+      runs::conclude(judge(job.trial, targets, cancellation), repairs, reports, jobs.knownFindings);
   if (job.trial.site.offloaded)
     keepWhatHoldsForOffloadedLoop(jobs, job, concluded, reports);
   return concluded;

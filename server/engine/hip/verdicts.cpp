@@ -75,15 +75,15 @@ void addHipVerdicts(const HipVerification& verification, llvm::ArrayRef<HipKerne
     pool.async([&] { task.runs = judgeHipKernel(verification, task.kernel); });
   pool.wait();
 
-  std::vector<Diagnostic> concluded;
+  // The instances of a template have the same faults, and each fix that is tried reads the file again.
+  std::vector<Diagnostic> earlier = withStatements(findings.diagnostics, verification.build.files);
+  const size_t analysed = earlier.size();
   for (const Task& task : tasks)
     if (!task.runs.empty() && !verification.cancellation.cancelled()) {
       HipRepairs repairs(verification, task.kernel, findings.diagnostics);
-      llvm::append_range(concluded, runs::conclude(task.runs, repairs, task.reports));
+      llvm::append_range(earlier, runs::conclude(task.runs, repairs, task.reports, earlier));
     }
-  if (!concluded.empty())
-    runs::dropRepeats(concluded, withStatements(findings.diagnostics, verification.build.files));
-  llvm::append_range(findings.diagnostics, concluded);
+  llvm::append_range(findings.diagnostics, llvm::drop_begin(earlier, analysed));
 }
 
 } // namespace gpuls
