@@ -89,6 +89,10 @@ TEST_CASE("completion offers directives, and then the clauses that they allow") 
   CHECK_THAT(offered("!$acc data copy(a)\na = 1\n!$acc e^"), Catch::StartsWith("|end data|"));
   CHECK_THAT(offered("c$acc ^", "a.f"), Contains("|parallel loop|"));
   CHECK_THAT(offered("c$acc parallel loop\nc$acc& coll^", "a.f"), Catch::StartsWith("|collapse|"));
+  CHECK_THAT(offered("c$omp parallel do\nc$omp+private(^", "a.f"), Contains("|total|"));
+  CHECK_THAT(offered("!$omp do\n" + loop("t = 1") + "\n!$omp end do ^"),
+             Contains("|nowait|") && !Contains("|private|"));
+  CHECK(offered("!$omp parallel default(^") == "|firstprivate|none|private|shared|");
 }
 
 TEST_CASE("completion offers what a clause takes") {
@@ -132,6 +136,7 @@ TEST_CASE("hover says what a variable is in a region, and why") {
       {"!$acc parallel loop", "a(^i) = t", "the index of a loop"},
       {"!$acc parallel loop default(present)", "^a(i) = t", "so 'default' on line 6 decides"},
       {"!$acc parallel loop reduction(+:t)", "^t = t + 1", "Reduced"},
+      {"!$omp target teams loop", "a(i) = ^t", "its teams and threads share one copy"},
       {"!$omp target teams loop map(to: b)", "a(i) = ^b(i)", "and not back. The clause 'map'"},
   }));
   CAPTURE(directive, statement);
@@ -149,6 +154,7 @@ TEST_CASE("a hint shows the copies that no clause asks for") {
   const std::string body = loop("a(i) = b(i) * w(i) * t");
   CHECK(hinted("!$acc parallel loop\n" + body) == "implicit copy(a, w) copyin(b) unless present");
   CHECK(hinted("!$omp target teams loop map(a, b)\n" + body) == "implicit map(tofrom: w) unless present");
+  CHECK(hinted("!$acc kernels loop\n" + body) == "implicit copy(a, w) copyin(b) unless present");
   CHECK(hinted("!$acc parallel loop default(present)\n" + body).empty());
   CHECK(hinted("!$acc data copy(a, b, w)\n!$acc parallel loop\n" + body + "\n!$acc end data").empty());
   CHECK(hinted("!$acc parallel loop\n" + body, {.memory = MemoryMode::Managed}).empty());

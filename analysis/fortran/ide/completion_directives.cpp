@@ -3,6 +3,7 @@
 #include "analysis/fortran/directives/regions.h"
 #include "analysis/fortran/ide/completion_ranking.h"
 #include "analysis/fortran/ide/directive_docs.h"
+#include "analysis/fortran/syntax/queries.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -17,6 +18,11 @@ constexpr llvm::StringLiteral reductionOperators[] = {"+",    "*",     "max",  "
 /// LLVM's tables also have what compilers do not know yet, which has no summary.
 bool isProposed(const DirectiveForm& form) {
   return !form.isExtension && documentationOf(form).size() == form.leaves.size();
+}
+
+/// What may follow the colon of OpenMP's `default`.
+bool isCategory(llvm::StringRef keyword) {
+  return llvm::is_contained({"aggregate", "all", "allocatable", "pointer", "scalar"}, keyword);
 }
 
 class DirectiveCompleter {
@@ -100,12 +106,13 @@ private:
   }
 
   void addClauses() {
-    if (!form_ || isEnd_)
+    if (!form_ || (isEnd_ && (form_->has("parallel") || form_->computes())))
       return;
     const llvm::StringRef next = view_.text().text().drop_front(word_.end).drop_while(isNameCharacter).ltrim(" \t");
     for (const ClauseForm& clause : clauseForms(dialect_)) {
       const llvm::StringRef summary = summaryOfClause(dialect_, clause.name);
-      if (clause.isExtension || summary.empty() || !form_->allows(clause.name) || isUsedUp(clause))
+      if (clause.isExtension || summary.empty() || !form_->allows(clause.name) || isUsedUp(clause) ||
+          (isEnd_ && !isOneOf(clause.name, {"nowait", "copyprivate"})))
         continue;
       Completion& item = add(clause.spelling, Keyword, summary.str());
       item.detail = "clause";
@@ -137,7 +144,8 @@ private:
                                           [](const LooseText::Word& word) { return word.found.first(); });
     if (takesOnlyKeywords || (!isPastColon && !hasVariable && clause->operands != Operands::Schedule))
       for (const llvm::StringRef keyword : keywordsOf(dialect_, clause->name))
-        add(keyword, Keyword);
+        if (clause->name != "default" || isPastColon == isCategory(keyword))
+          add(keyword, Keyword);
     if (takesOnlyKeywords)
       return Place::Nothing;
     if (form_ && form_->has("declare target"))

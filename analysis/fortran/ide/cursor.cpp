@@ -32,6 +32,9 @@ public:
   void add(llvm::StringRef line) {
     if (form_ == SourceForm::Fixed) {
       const FixedFields fields = splitFixedLine(line);
+      // Directives are continued between their clauses, mostly with no blank.
+      if (!line.empty() && sentinelAt(line, form_).kind == Sentinel::Kind::Directive)
+        text += ' ';
       line = fields.continues ? line.drop_front(fields.codeBegin) : line.ltrim(" \t0123456789");
       if (!fields.continues)
         restart();

@@ -118,7 +118,11 @@ RoleInRegions roleInRegions(const FileView& view, uint32_t offset, const Symbol&
       continue;
     const Sharing sharing = sharingOf(regions, *region, variable);
     const bool isMapped = sharing.role >= DataRole::Present && sharing.role <= DataRole::Created;
-    const std::string role = roleInWords(sharing);
+    const bool isSharedCopy = dialect == Dialect::OpenMp && sharing.role == DataRole::FirstPrivate &&
+                              sharingAmongThreads(regions, *region, variable).role == DataRole::Shared;
+    const std::string role = isSharedCopy ? "First-private to the region: its teams and threads share one copy, which "
+                                            "starts with the host's value and is not copied back."
+                                          : roleInWords(sharing);
     if (role.empty() && sharing.cause != RoleCause::Unlisted)
       continue;
     if (isMapped && !hasTwoCopies(variable, view.analysis.settings.memory))

@@ -73,8 +73,10 @@ llvm::StringRef spellingAt(const FileView& view, const Site& site) {
 std::string hintFor(const FileView& view, const FileRegions& regions, const Region& region) {
   constexpr size_t mostNames = 6;
   std::vector<NewClause> clauses;
+  // In `kernels`, compilers pass a scalar by value or make it private wherever they can.
   for (const ImplicitUse& use : implicitUses(regions, region))
     if (use.role >= DataRole::Copied && use.role <= DataRole::CopiedOut &&
+        !(region.has("kernels") && isPlainScalar(*use.used.variable)) &&
         hasTwoCopies(*use.used.variable, view.analysis.settings.memory))
       addItem(clauses, clauseFor(narrowed(use), region), spellingAt(view, use.used.site));
   std::string label;
