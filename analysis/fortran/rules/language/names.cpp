@@ -41,6 +41,9 @@ void reportUnknownName(RuleContext& context, const Fault& fault) {
   const SourceStatement& source = context.file.source->statements[fault.site.statement];
   if (context.file.cudaIsGuessed && (source.conditional || source.role == StatementRole::CufDirective))
     return;
+  // A build that switches directives on defines these.
+  if (context.analysis.settings.mayLackMacros && isOneOf(fault.name, {"_openacc", "_openmp"}))
+    return;
   if (seemsMacroOfBuild(context, fault.site)) {
     context.report(macroNotDefined, fault.site,
                    context.inQuotes(fault.site) +
