@@ -63,7 +63,7 @@ TEST_CASE("the parallel loops of OpenACC and OpenMP are compiled and verified, b
 TEST_CASE("what the verifier finds in a directive's loop has a fix that is no CUDA Fortran") {
   // Each has the fault, and then the repair.
   const auto [start, wrong, right] = GENERATE(table<std::string, std::string, std::string>({
-      {"!$acc parallel loop\n", "do i = 1, 64\nb(i) = a(i + 1)", "do i = 1, 63\nb(i) = a(i + 1)"},
+      {"!$acc parallel loop\n", "do i = 1, 64\nb(i) = a(i + 1)", "do i = 1, size(a) - 1\nb(i) = a(i + 1)"},
       {"!$omp target teams distribute parallel do private(j)\ndo i = 1, 64\nj = mod(i, 2) + 1\n",
        "counts(j) = counts(j) + a(i)", "!$omp atomic update\ncounts(j) = counts(j) + a(i)"},
   }));
