@@ -104,6 +104,7 @@ TEST_CASE("right uses of the data of directives get no finding") {
       "probe = .true.\n" + acc("copyin(probe)", "probe(1) = .false.") + "if (probe(1)) return",
       "!$acc parallel loop copy(a)\n" + loop("!$omp parallel do", "a(i) = 0") + prints,
       omp("map(a) nowait", "a(i) = 0") + "!$omp taskwait\n" + prints,
+      "!$omp taskgroup\n" + omp("map(a) nowait", "a(i) = 0") + "!$omp end taskgroup\n" + prints,
       "!$omp target enter data map(to: b)\nb = 3\n" + omp("map(always, to: b)", "a(i) = b(i)"),
       "!$omp target update from(a)",
   }));
@@ -135,6 +136,63 @@ TEST_CASE("the missing update or wait is offered") {
              Contains("end do\n!$acc update self(a)\nprint"));
   CHECK_THAT(afterFix(inProcedure(omp("map(a) nowait", "a(i) = 0") + prints), "Wait for the queues first"),
              Contains("end do\n!$omp taskwait\nprint"));
+}
+
+TEST_CASE("data that has left the device is copied back by its clause, since an update would find nothing") {
+  const std::string sets = acc("", "a(i) = 0");
+  const std::string enters = "!$acc enter data copyin(a)\n";
+  const std::pair<std::string, std::string> cases[] = {
+      {acc("copyin(a(1:64), b)", "a(i) = b(i)"), acc("copyin(b) copy(a(1:64))", "a(i) = b(i)")},
+      {omp("map(to: a)", "a(i) = 0"), omp("map(tofrom:a)", "a(i) = 0")},
+      {inData("create(a)", sets), inData("copy(a)", sets)},
+      {enters + sets + "!$acc exit data delete(a)\n", enters + sets + "!$acc exit data copyout(a)\n"},
+  };
+  for (const auto& [before, after] : cases)
+    CHECK_THAT(afterFix(inProcedure(before + prints), "Copy 'a' back"), Contains(after + prints));
+  CHECK_THAT(afterFix(inProcedure(enters + acc("copyin(a)", "a(i) = 0") + prints), "Update 'a' on the host first"),
+             Contains("!$acc update self(a)\n" + prints));
+}
+
+TEST_CASE("a scalar that a region sets must reach the host before that reads it") {
+  const std::string stale = "print *, t !! warning: stale-copy\n";
+  const std::string fresh = "print *, t\n";
+  const std::string sums = "t = t + a(i)";
+  const std::string flags = "if (a(i) < 0) t = 1";
+  const std::string sumsInTarget = loop("!$omp teams loop reduction(+:t)", sums) + "!$omp end target\n";
+  const std::string code = GENERATE_COPY(values<std::string>({
+      omp("", flags) + stale,
+      acc("", flags) + stale,
+      "!$omp target\n" + sumsInTarget + stale,
+      omp("map(to: t) reduction(+:t)", sums) + stale,
+      inData("copy(t)", acc("reduction(+:t)", sums) + stale),
+      "do while (t < 1) !! warning: stale-copy\n!$omp target\n" + sumsInTarget + "end do",
+
+      omp("map(t)", flags) + fresh,
+      "!$omp target map(to: t)\nt = 1\n!$omp end target\n" + fresh,
+      omp("defaultmap(tofrom: scalar)", flags) + fresh,
+      omp("firstprivate(t)", flags) + fresh,
+      omp("reduction(+:t)", sums) + fresh,
+      omp("lastprivate(t)", "t = a(i)") + fresh,
+      omp("", flags) + "t = 2\n" + fresh,
+      acc("", "t = a(i)\nb(i) = t") + fresh,
+      loop("!$acc kernels loop", flags) + fresh,
+      "!$acc parallel\n" + loop("!$acc loop reduction(+:t)", sums) + "!$acc end parallel\n" + fresh,
+      inData("copy(t)", acc("reduction(+:t)", sums)) + fresh,
+      inData("copy(t)", acc("reduction(+:t)", sums) + "!$acc update self(t)\n" + fresh),
+      inData("copy(t)", acc("reduction(+:t)", sums) + acc("", "b(i) = t")),
+      "if (flag) then\n" + omp("", flags) + "else\n" + fresh + "end if",
+      "if (flag) then\n" + omp("", flags) + "end if\nif (.not. flag) " + fresh,
+  }));
+  CAPTURE(code);
+  checkMarks(inProcedure("t = 0\n" + code));
+}
+
+TEST_CASE("a scalar result that is lost gets a clause or an update") {
+  CHECK_THAT(afterFix("function last(a)\n!$omp target\nlast = a\n!$omp end target\nend\n", "Copy 'last' back"),
+             Contains("!$omp target map(tofrom:last)\n"));
+  CHECK_THAT(afterFix(inProcedure("t = 0\n" + inData("copy(t)", acc("", "if (a(i) < 0) t = 1") + "print *, t\n")),
+                      "Update 't' on the host first"),
+             Contains("end do\n!$acc update self(t)\nprint"));
 }
 
 } // namespace

@@ -182,4 +182,38 @@ TEST_CASE("a dependence between iterations is a race where the subscripts show i
   });
 }
 
+TEST_CASE("a private variable that nothing in its region sets has no value") {
+  const std::string unset = " !! warning: uninitialized-read|";
+  checkBodies({
+      "t = 2|!$omp parallel private(t)|!$omp do|do i = 1, n|b(i) = t" + unset + "end do|!$omp end parallel",
+      "t = 2|!$omp parallel do default(private) shared(b)|do i = 1, n|b(i) = t" + unset + "end do",
+      "!$omp parallel do private(n)|do i = 1, 9|do j = 1, n" + unset + "g(j, i) = 0|end do|end do",
+      "t = 2|!$omp parallel do default(firstprivate) shared(b)|do i = 1, n|b(i) = t|end do",
+      "!$omp parallel private(t)|call somewhere(t)|!$omp do|do i = 1, n|b(i) = t|end do|!$omp end parallel",
+  });
+}
+
+TEST_CASE("a loop must not start on the elements of other iterations of a loop that it does not wait for") {
+  const std::string fills = "do i = 1, n|a(i) = b(i)|end do|";
+  const auto inGangs = [&](const std::string& clauses, const std::string& second) {
+    return "!$acc parallel " + clauses + "|!$acc loop|" + fills + "!$acc loop|" + second + "end do|!$acc end parallel";
+  };
+  const auto inThreads = [&](const std::string& end, const std::string& second) {
+    return "!$omp parallel|!$omp do|" + fills + end + "|!$omp do|" + second + "end do|!$omp end parallel";
+  };
+  const std::string stencil = "do i = 2, n|c(i) = a(i)";
+  checkBodies({
+      inGangs("", "do i = 1, n - 1|c(i) = a(i + 1)" + races),
+      inGangs("", "do i = 1, n - 1|b(i + 1) = c(i)" + races),
+      inThreads("!$omp end do nowait", stencil + races),
+
+      inGangs("", "do i = 1, n|c(i) = a(i)|"),
+      inGangs("", "do i = 0, n - 1|c(i + 1) = a(i + 1)|"),
+      inGangs("", "do i = n + 1, 2 * n|c(i) = a(i + 1)|"),
+      inGangs("num_gangs(1)", stencil + "|"),
+      inThreads("!$omp end do", stencil + "|"),
+      inThreads("!$omp end do nowait|!$omp barrier", stencil + "|"),
+  });
+}
+
 } // namespace gpuls::test

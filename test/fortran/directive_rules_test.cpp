@@ -121,6 +121,35 @@ TEST_CASE("a directive is checked when the build switches it on, or nothing says
   checkMarks("!- a.F90\n" + subroutineWith("!$acc data copy(a)|#ifdef X|!$acc end data|#endif"));
 }
 
+TEST_CASE("a map type must suit its directive") {
+  checkBodies({
+      "!$omp target enter data map(from: a)" + error("invalid-clause"),
+      "!$omp target exit data map(always, to: a)" + error("invalid-clause"),
+      "!$omp target teams loop map(delete: a)" + error("invalid-clause") + loop,
+      "!$omp target enter data map(to: a)|!$omp target exit data map(release: a)",
+  });
+}
+
+TEST_CASE("gfortran alone lets a combined construct's bounds pass under default(none)") {
+  const std::string text = subroutineWith("!$omp parallel do default(none) shared(a)" + loop);
+  CHECK(FortranProject(text).summary() == std::vector<std::string>{"case.cuf:7: warning: unlisted-variable"});
+  CHECK(FortranProject(text, {.compiler = FortranCompiler::Gnu}).summary().empty());
+}
+
+TEST_CASE("the macros of OpenACC and OpenMP may be defined where nothing says how the file is built") {
+  checkMarks("!- a.F90\n" + subroutineWith("print *, _OPENACC, _OPENMP"));
+}
+
+TEST_CASE("a device routine can use only the module variables that are declared for the device") {
+  const auto moduleWith = [](const std::string& mark) {
+    return "module tables\nreal :: loose, kept\nreal, parameter :: fixed(2) = 1\n!$acc declare create(kept)\ncontains\n"
+           "real function scaled(i)\n!$acc routine seq\nscaled = kept * fixed(i)\nscaled = scaled * loose" +
+           mark + "\nend function\nend module\n";
+  };
+  checkMarks(moduleWith(" !! warning: missing-declare"));
+  checkMarks(moduleWith(""), {.memory = MemoryMode::Unified});
+}
+
 TEST_CASE("declarative directives count across files") {
   checkMarks(R"(!- lib.f90
 module lib
@@ -219,6 +248,19 @@ TEST_CASE("the fixes of directives edit the clause and keep the line within its 
        "!$acc parallel loop reduction(+:s)|do j = 1, n|!$acc loop reduction(+:s)", sum + "|end do"},
       {"!$acc parallel loop dtype(nvidia) vector", "Add 'reduction(+:s)'",
        "!$acc parallel loop reduction(+:s) dtype(nvidia) vector", sum},
+      {"!$omp parallel do &|!$omp shared(t) &|!$omp shared(a)", "Make 't' private",
+       "!$omp parallel do &|!$omp private(t) &|!$omp shared(a)", temporary},
+      {"!$omp parallel do", "Make 't' last-private", "!$omp parallel do lastprivate(t)", temporary + "|s = t"},
+      {"w = 1|!$omp parallel do", "Make 'w' first-private", "w = 1|!$omp parallel do firstprivate(w)",
+       "|do i = 1, n|w(1) = a(i)|a(i) = w(1) * w(3)|end do"},
+      {"!$omp target|!$omp teams loop", "Add 'reduction(+:s)'",
+       "!$omp target map(tofrom:s)|!$omp teams loop reduction(+:s)", sum + "|!$omp end target"},
+      {"!$omp teams|!$omp distribute", "Add 'reduction(+:s)'", "!$omp teams reduction(+:s)|!$omp distribute",
+       sum + "|!$omp end teams"},
+      {"!$acc parallel loop|do j = 1, n|do i = 1, n", "Update 'a' atomically",
+       "!$acc parallel loop|do j = 1, n|do i = 1, n|!$acc atomic update", "|a(i) = a(i) + g(i, j)|end do|end do"},
+      {"!$omp parallel do" + loop + "!$omp end parallel", "Change to 'end parallel do'",
+       "!$omp parallel do" + loop + "!$omp end parallel do", ""},
       {"!$acc parallel loop reduction(*:s)", "Reduce with '+'", "!$acc parallel loop reduction(+:s)", sum},
       {"!$omp parallel do default(none) shared(n)", "Add 'a' to 'shared'",
        "!$omp parallel do default(none) shared(n, a)", loop},

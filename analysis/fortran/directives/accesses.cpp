@@ -203,6 +203,12 @@ const Action* loopOver(const Symbol& index, const Action& inner) {
   return nullptr;
 }
 
+bool callsProcedure(const Action& action) {
+  bool calls = false;
+  forEachCall(action, [&](const Value& call) { calls |= !call.call->intrinsic; });
+  return calls;
+}
+
 bool areAlike(const Value* left, const Value* right) {
   if (!left || !right)
     return left == right;

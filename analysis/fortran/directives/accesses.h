@@ -54,6 +54,9 @@ llvm::SmallVector<Guard, 4> guardsOf(const Action& action, const Region& region)
 /// The innermost counted loop around the statement that has this index. Null if there is none.
 const Action* loopOver(const Symbol& index, const Action& inner);
 
+/// Whether the statement calls anything but intrinsics.
+bool callsProcedure(const Action& action);
+
 /// Whether two expressions are written alike. Either may be null.
 bool areAlike(const Value* left, const Value* right);
 /// Those of all parts of the designator, first to last.

@@ -86,6 +86,33 @@ bool hasConditionalLines(const ParsedFile& file, StatementIndex index) {
                       [](llvm::StringRef line) { return line.ltrim().starts_with("#"); });
 }
 
+std::string openingOf(const NewClause& clause) {
+  return clause.name + "(" + (clause.modifier.empty() ? "" : clause.modifier + ":");
+}
+
+/// Takes an item out of a clause, or the whole clause if it has no other.
+Edits removeFromClause(const ParsedFile& file, const Region& region, const OffloadClause& clause, Span item) {
+  const SourceStatement& statement = file.source->statements[region.index];
+  // In fixed form, a shorter line would pull a sequence number into the directive.
+  const Location place = statement.locate(item);
+  const SourceFile& source = file.textOf(place.file);
+  if (hasConditionalLines(file, region.index) ||
+      (statement.fixedForm && source.lineSpan(source.lineOf(place.span.begin)).size() > cardLineLength))
+    return {};
+  const StatementEditor editor(file, region.index);
+  if (clause.items.size() + clause.commonBlocks.size() == 1) {
+    const auto begin = static_cast<uint32_t>(statement.text.take_front(clause.span.begin).rtrim(" ,").size());
+    return editor.replace({begin, clause.span.end}, "");
+  }
+  if (Edits edits = editor.removeItem(item); !edits.empty())
+    return edits;
+  // It starts a continuation line, so the comma after it goes.
+  const llvm::StringRef after = statement.text.drop_front(item.end).ltrim();
+  const auto afterComma = static_cast<uint32_t>(statement.text.size() - after.size() + 1);
+  const bool isFollowed = after.starts_with(",") && !source.text().substr(place.span.end).ltrim(" ,").starts_with("&");
+  return isFollowed ? editor.replace({item.begin, afterComma}, "") : Edits();
+}
+
 } // namespace
 
 Edits addClauses(const ParsedFile& file, const Region& region, llvm::ArrayRef<NewClause> clauses) {
@@ -109,7 +136,7 @@ Edits addClauses(const ParsedFile& file, const Region& region, llvm::ArrayRef<Ne
       pieces.insert(pieces.end(), {",", (isTight ? "" : " ") + item});
   } else {
     for (const NewClause& clause : clauses) {
-      std::string lead = " " + editor.cased(clause.name + "(" + (clause.modifier.empty() ? "" : clause.modifier + ":"));
+      std::string lead = " " + editor.cased(openingOf(clause));
       for (const auto [index, item] : llvm::enumerate(clause.items))
         pieces.push_back(std::exchange(lead, " ") + item + (index + 1 == clause.items.size() ? ")" : ","));
     }
@@ -118,26 +145,32 @@ Edits addClauses(const ParsedFile& file, const Region& region, llvm::ArrayRef<Ne
   return plain.empty() ? Edits() : DirectiveLine(file, region.index, plain.front().location).replaceWith(pieces);
 }
 
-Edits removeFromClause(const ParsedFile& file, const Region& region, const OffloadClause& clause, Span item) {
-  const SourceStatement& statement = file.source->statements[region.index];
-  // In fixed form, a shorter line would pull a sequence number into the directive.
-  const Location place = statement.locate(item);
-  const SourceFile& source = file.textOf(place.file);
-  if (hasConditionalLines(file, region.index) ||
-      (statement.fixedForm && source.lineSpan(source.lineOf(place.span.begin)).size() > cardLineLength))
-    return {};
-  const StatementEditor editor(file, region.index);
-  if (clause.items.size() + clause.commonBlocks.size() == 1) {
-    const auto begin = static_cast<uint32_t>(statement.text.take_front(clause.span.begin).rtrim(" ,").size());
-    return editor.replace({begin, clause.span.end}, "");
+Edits moveToClause(const ParsedFile& file, const Region& region, const Symbol& variable, const NewClause& clause,
+                   llvm::function_ref<bool(const RegionClause&)> contradicts) {
+  Edits edits = addClauses(file, region, clause);
+  llvm::SmallVector<const OffloadClause*, 1> left;
+  for (const RegionClause& other : region.clauses) {
+    if (!other.lists(variable) || !contradicts(other))
+      continue;
+    left.push_back(other.syntax);
+    const Value* item = other.itemFor(variable);
+    edits = together({item ? removeFromClause(file, region, *other.syntax, item->span) : Edits(), edits});
   }
-  if (Edits edits = editor.removeItem(item); !edits.empty())
+  if (!edits.empty() && areApart(edits))
     return edits;
-  // It starts a continuation line, so the comma after it goes.
-  const llvm::StringRef after = statement.text.drop_front(item.end).ltrim();
-  const auto afterComma = static_cast<uint32_t>(statement.text.size() - after.size() + 1);
-  const bool isFollowed = after.starts_with(",") && !source.text().substr(place.span.end).ltrim(" ,").starts_with("&");
-  return isFollowed && !statement.fixedForm ? editor.replace({item.begin, afterComma}, "") : Edits();
+  // A clause that has a continuation line to itself cannot go, but it can give way.
+  if (left.size() != 1 || left.front()->items.size() != 1 || !left.front()->commonBlocks.empty() ||
+      hasConditionalLines(file, region.index))
+    return {};
+  return replaceInDirective(file, region.index, left.front()->span,
+                            StatementEditor(file, region.index).cased(openingOf(clause)) + clause.items.front() + ")");
+}
+
+NewClause clauseToCopyBack(const Region& region, std::string item) {
+  const bool isExit = region.form().hasAny({"exit data", "target exit data"});
+  if (region.isOpenAcc())
+    return {isExit ? "copyout" : "copy", "", {std::move(item)}};
+  return {"map", isExit ? "from" : "tofrom", {std::move(item)}};
 }
 
 Edits replaceInDirective(const ParsedFile& file, StatementIndex directive, Span span, llvm::StringRef text) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/fortran/directives/regions.h"
+#include "analysis/fortran/directives/sharing.h"
 #include "analysis/fortran/edit/statement_editor.h"
 
 // Edits to a directive. They keep its letter case and sentinel, and continue a line that would get too long.
@@ -18,8 +18,11 @@ struct NewClause {
 
 /// The items of a single new clause join one of the same name and modifier, if the directive has that.
 Edits addClauses(const ParsedFile& file, const Region& region, llvm::ArrayRef<NewClause> clauses);
-/// Takes an item out of a clause, or the whole clause if it has no other.
-Edits removeFromClause(const ParsedFile& file, const Region& region, const OffloadClause& clause, Span item);
+/// Adds a clause whose one item is the variable, and takes that out of the clauses that would contradict it.
+Edits moveToClause(const ParsedFile& file, const Region& region, const Symbol& variable, const NewClause& clause,
+                   llvm::function_ref<bool(const RegionClause&)> contradicts);
+/// `copy`, or OpenMP's `map(tofrom:)`; on `exit data`, `copyout` or `map(from:)`.
+NewClause clauseToCopyBack(const Region& region, std::string item);
 /// Replaces a word of a directive.
 Edits replaceInDirective(const ParsedFile& file, StatementIndex directive, Span span, llvm::StringRef text);
 

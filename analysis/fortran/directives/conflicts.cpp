@@ -138,8 +138,11 @@ private:
     });
     const ConflictSetting setting{regions_, region_, loop, variation, accesses_, hasJumps};
     for (const auto& [variable, all] : accesses_) {
-      const auto isListed = [&](const RegionClause& clause) { return clause.is("private") && clause.lists(*variable); };
-      if ((llvm::none_of(all, std::mem_fn(&Access::writes)) && llvm::none_of(region_.clauses, isListed)) ||
+      const auto makesPrivate = [&](const RegionClause& clause) {
+        return clause.is("default") ? clause.syntax->hasWord("private")
+                                    : clause.is("private") && clause.lists(*variable);
+      };
+      if ((llvm::none_of(all, std::mem_fn(&Access::writes)) && llvm::none_of(region_.clauses, makesPrivate)) ||
           hidden_.has(variable->name.str()) || isLoopIndex(*variable) ||
           llvm::any_of(conflicts_, [&](const Conflict& known) { return known.variable == variable; }))
         continue;

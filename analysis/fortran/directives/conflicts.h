@@ -32,6 +32,10 @@ struct Conflict {
   /// The loop whose iterations differ; null for threads.
   const Action* loop = nullptr;
   int64_t distance = 0;
+  /// Of a Temporary: the iterations also read a part of it that none writes.
+  bool needsFirstValue = false;
+  /// Of a Temporary: the next statement after the region that names it reads it.
+  bool needsLastValue = false;
 };
 
 /// At most one for each variable. None unless the program declares the region parallel, and it is beyond doubt.

@@ -3,11 +3,7 @@
 namespace gpuls::fortran {
 namespace {
 
-bool isOne(const Region* region, llvm::StringRef clause) {
-  const RegionClause* found = region ? region->find(clause) : nullptr;
-  return found && !found->values.empty() &&
-         llvm::all_of(found->values, [](const Value* value) { return value->integer() == 1; });
-}
+bool isOne(const Region* region, llvm::StringRef clause) { return region && region->hasOne(clause); }
 
 bool isSwitchedOff(const Region* region) {
   const RegionClause* condition = region ? region->find("if") : nullptr;

@@ -68,9 +68,18 @@ bool hasDirective(const ParsedFile& file, const Scope& scope, Dialect dialect) {
 } // namespace
 
 bool RegionClause::lists(const Symbol& variable) const {
-  return syntax->listsVariables() &&
-         (llvm::is_contained(commonMembers, &variable) ||
-          llvm::any_of(values, [&](const Value* value) { return value->root().symbol == &variable; }));
+  return syntax->listsVariables() && (llvm::is_contained(commonMembers, &variable) || itemFor(variable));
+}
+
+const Value* RegionClause::itemFor(const Symbol& variable) const {
+  const auto* item = llvm::find_if(values, [&](const Value* value) { return value->root().symbol == &variable; });
+  return item != values.end() ? *item : nullptr;
+}
+
+bool Region::hasOne(llvm::StringRef clause) const {
+  const RegionClause* found = find(clause);
+  return found && !found->values.empty() &&
+         llvm::all_of(found->values, [](const Value* value) { return value->integer() == 1; });
 }
 
 const RegionClause* Region::find(llvm::StringRef clause) const {

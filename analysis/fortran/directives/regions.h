@@ -19,6 +19,8 @@ struct RegionClause {
   bool is(llvm::StringRef lowerCase) const { return syntax->is(lowerCase); }
   /// Whether it lists the variable, a part of it, or its common block.
   bool lists(const Symbol& variable) const;
+  /// The first item that is the variable or a part of it. Null if there is none.
+  const Value* itemFor(const Symbol& variable) const;
 };
 
 /// The levels of parallelism that a loop's directive names. OpenMP's `distribute` is gang, `do` and `taskloop` are
@@ -81,6 +83,8 @@ struct Region {
   bool encloses(StatementIndex statement) const { return index < statement && statement < end; }
   /// The first of that name, or null.
   const RegionClause* find(llvm::StringRef clause) const;
+  /// Whether the clause is there, with no other value than 1.
+  bool hasOne(llvm::StringRef clause) const;
   /// The innermost of itself and the regions around it that has one of the leaves. May be null.
   const Region* innermost(std::initializer_list<llvm::StringRef> leaves) const;
   /// Itself or the region around it that moves execution to the device. May be null.

@@ -22,6 +22,17 @@ bool overlap(const Access& left, const Access& right) {
                       [](const auto& pair) { return std::get<0>(pair) == std::get<1>(pair); });
 }
 
+/// Neither their components nor constant subscripts keep them apart.
+bool mayMeet(const Access& left, const Access& right) {
+  const auto differ = [](const auto& pair) {
+    const auto [one, other] = pair;
+    return one->integer() && other->integer() && one->integer() != other->integer();
+  };
+  return overlap(left, right) &&
+         (pathOf(*left.designator).size() > 1 ||
+          llvm::none_of(llvm::zip(subscriptsOf(*left.designator), subscriptsOf(*right.designator)), differ));
+}
+
 bool names(const Value& value, const Symbol* variable) {
   return contains(value, [&](const Value& part) { return part.kind == ValueKind::Object && part.symbol == variable; });
 }
@@ -33,6 +44,8 @@ public:
         sharing_(sharing), exposure_(exposureOf(region_, variable, sharing)), accesses_(accesses) {}
 
   std::optional<Conflict> judge() const {
+    if (exposure_ == Exposure::OwnClause && isNeverSet())
+      return conflict(Kind::Unset, accesses_.front());
     if (exposure_ == Exposure::OwnClause)
       return setting_.loop ? judgeOwnCopy() : std::nullopt;
     for (const Access& write : accesses_)
@@ -105,6 +118,19 @@ private:
            !(isInInnerLoop && !guards(first).empty() && llvm::any_of(related, resets));
   }
 
+  /// It is private, and the access would see a value that it does not have.
+  bool needsValue(const Access& access) const {
+    // Shipped code lists the index of a loop around in `private`, and compilers keep its value.
+    return sharing_.role == DataRole::Private && !variable_.type.derived && !variable_.isAllocatableOrPointer() &&
+           !(variable_.rank != 0 && isHandedOver(access)) && !loopOver(variable_, *access.action);
+  }
+
+  bool isNeverSet() const {
+    const auto calls = [](const Action* action) { return callsProcedure(*action); };
+    return llvm::all_of(accesses_, isRead) && needsValue(accesses_.front()) &&
+           !(isStatic(variable_) && llvm::any_of(region_.actions, calls));
+  }
+
   std::optional<Conflict> judgeOwnCopy() const {
     const Access& first = accesses_.front();
     if (onlyAccumulates(accesses_) && sharing_.role == DataRole::Reduced) {
@@ -119,11 +145,8 @@ private:
       return std::nullopt;
     if (onlyAccumulates(accesses_) && isReadAfterwards())
       return conflict(Kind::Accumulation, first);
-    // Shipped code lists the index of a loop around in `private`, and compilers keep its value.
-    const bool isUnset = sharing_.role == DataRole::Private && !variable_.isAllocatableOrPointer() &&
-                         first.action->kind == StatementKind::Assignment && !isHandedOver(first) &&
-                         !llvm::is_contained(region_.loops, first.action) && guards(first).empty() &&
-                         !loopOver(variable_, *first.action);
+    const bool isUnset = needsValue(first) && first.action->kind == StatementKind::Assignment && !isHandedOver(first) &&
+                         guards(first).empty();
     return isUnset && readsOldValue(first, accesses_) ? std::optional(conflict(Kind::Unset, first)) : std::nullopt;
   }
 
@@ -136,13 +159,25 @@ private:
     return found;
   }
 
-  bool isReadAfterwards() const {
-    if (variable_.isDummy || variable_.isResult || variable_.owner->isModule())
-      return true;
-    const llvm::ArrayRef<const Action*> all = region_.body->all;
-    const Accesses later = accessesIn({region_.actions.end(), all.end()});
+  /// What the first statement after the region that names the variable does with it.
+  std::optional<Access::Kind> nextUse() const {
+    const Accesses later = accessesIn({region_.actions.end(), llvm::ArrayRef(region_.body->all).end()});
     const auto own = later.find(&variable_);
-    return own != later.end() && own->second.front().kind != Access::Kind::Write;
+    return own != later.end() ? std::optional(own->second.front().kind) : std::nullopt;
+  }
+
+  bool isReadAfterwards() const {
+    return variable_.isDummy || variable_.isResult || variable_.owner->isModule() ||
+           nextUse().value_or(Access::Kind::Write) != Access::Kind::Write;
+  }
+
+  Conflict temporary(const Access& write, const Access& use) const {
+    Conflict found = conflict(Kind::Temporary, write, use);
+    found.needsFirstValue = llvm::any_of(accesses_, [&](const Access& read) {
+      return llvm::none_of(accesses_, [&](const Access& other) { return !isRead(other) && mayMeet(read, other); });
+    });
+    found.needsLastValue = nextUse() == Access::Kind::Read;
+    return found;
   }
 
   /// The read that takes the value which the first access, a write, has stored. Null if there is none for sure.
@@ -186,7 +221,7 @@ private:
     if (first.designator == write.designator && !isUpdate(first) && differs &&
         llvm::all_of(writes, [&](const Access& each) { return hasOnePlace(each); }))
       if (const Access* use = findUseOfTemporary(related))
-        return conflict(Kind::Temporary, write, *use);
+        return temporary(write, *use);
     const bool clobbers =
         isUpdate(write) || (write.stored && variation_.depends(*write.stored) && !isConditional(write));
     return clobbers && (isUpdate(write) || isReadAfterwards()) ? std::optional(conflict(Kind::Overwritten, write))

@@ -124,10 +124,11 @@ bool DirectiveEvents::isLaunched(StatementIndex statement) const {
 void DirectiveEvents::atDirective(StatementIndex directive) {
   const ParsedFile& file = *builder_.analysis().syntax;
   const Region* region = regions_.at(directive);
+  // The other dialect's directive on the same loop. One of this dialect, such as `taskgroup`, may wait for the launch.
   const auto isBesideLaunch = [&] {
     const Association association = region->form().association;
     return isLaunched(directive) ||
-           (association >= Association::Block && !region->actions.empty() &&
+           (region->dialect() != dialect_ && association >= Association::Block && !region->actions.empty() &&
             isLaunched(region->actions.front()->index) && isLaunched(region->actions.back()->index));
   };
   if (region && region->dialect() == dialect_ && concernsDevice(*region)) {

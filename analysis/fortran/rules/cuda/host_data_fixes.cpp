@@ -7,6 +7,7 @@
 #include "analysis/fortran/sema/extents.h"
 #include "analysis/fortran/sema/intrinsics.h"
 #include "analysis/fortran/sema/lookup.h"
+#include "analysis/fortran/syntax/offload_directive.h"
 #include "analysis/host/twins.h"
 
 namespace gpuls::fortran {
@@ -35,9 +36,10 @@ const Action& repairPointOf(const Action& action, const host::Finding& finding) 
 
 /// A line ahead of it runs just when it does, and parts it from no directive.
 bool takesLineBefore(const ParsedFile& file, const Action& action) {
+  const OffloadDirective* before = action.index > 0 ? offloadDirectiveOf(*file.statements[action.index - 1]) : nullptr;
   return !startsBranch(action) && !action.offloaded && !action.threaded && !action.cufLoop &&
          file.source->statements[action.index].label == 0 &&
-         (action.index == 0 || file.statements[action.index - 1]->kind != Kind::Offload);
+         (!before || before->isEnd || (before->form && before->form->association < Association::Block));
 }
 
 /// The variable of a place, if the scope knows it by that name.

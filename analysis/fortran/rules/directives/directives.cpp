@@ -18,6 +18,7 @@ void checkDirectives(RuleContext& context) {
     checkPlacement(context, *region);
     checkClauseVariables(context, regions, *region);
     checkCudaBorder(context, regions, *region);
+    checkResults(context, regions, *region);
   }
   for (const Body& body : context.analysis.bodies)
     checkBranches(context, regions, body);

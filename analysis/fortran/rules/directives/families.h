@@ -19,6 +19,7 @@ void checkClauseNames(RuleContext& context, const FileRegions& regions);
 void checkClauseVariables(RuleContext& context, const FileRegions& regions, const Region& region);
 void checkRoutines(RuleContext& context, const FileRegions& regions);
 void checkCudaBorder(RuleContext& context, const FileRegions& regions, const Region& region);
+void checkResults(RuleContext& context, const FileRegions& regions, const Region& region);
 void checkRaces(RuleContext& context, const FileRegions& regions);
 
 /// `'!$acc parallel loop'`

@@ -1,8 +1,11 @@
 #include "analysis/base/wording.h"
+#include "analysis/fortran/directives/atomic_updates.h"
 #include "analysis/fortran/directives/clause_edits.h"
 #include "analysis/fortran/directives/conflicts.h"
+#include "analysis/fortran/directives/loop_sequences.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/rules/directives/families.h"
+#include "analysis/fortran/sema/fold.h"
 #include "analysis/gpu/run_time_rules.h"
 
 namespace gpuls::fortran {
@@ -30,27 +33,25 @@ Edits listVariable(const RuleContext& context, const Region& region, const Confl
       !region.form().allows(Name::of(clause.name)))
     return {};
   clause.items = {context.editor(conflict.access.action->index).written(designator.root().span)};
-  Edits edits = addClauses(context.file, region, clause);
-  for (const RegionClause& other : region.clauses) {
+  return moveToClause(context.file, region, variable, clause, [&](const RegionClause& other) {
     const DataRole role = roleGivenBy(*other.syntax, region.dialect());
-    if (!other.lists(variable) || role == DataRole::Unknown || (isReduction && role >= DataRole::Present))
-      continue;
-    const auto* item =
-        llvm::find_if(other.values, [&](const Value* value) { return value->root().symbol == &variable; });
-    edits = together(
-        {item == other.values.end() ? Edits() : removeFromClause(context.file, region, *other.syntax, (*item)->span),
-         edits});
-  }
-  return areApart(edits) ? edits : Edits();
+    return role != DataRole::Unknown && !(isReduction && role >= DataRole::Present);
+  });
+}
+
+/// `distribute` takes no reduction, but its teams do.
+const Region& reducingRegionOf(const Region& loop) {
+  const Region* teams = loop.form().allows(Name::of("reduction")) ? nullptr : loop.innermost({"teams"});
+  return teams ? *teams : loop;
 }
 
 class RaceReport {
 public:
   /// The same conflict in nested regions, innermost first.
-  RaceReport(RuleContext& context, llvm::ArrayRef<Found> nest)
-      : context_(context), nest_(nest), region_(*nest.front().region), conflict_(nest.front().conflict),
-        name_(inQuotes(*conflict_.variable)), place_(context.inQuotes(conflict_.access.site())),
-        actors_(conflict_.loop ? "iterations" : "threads") {}
+  RaceReport(RuleContext& context, const FileRegions& regions, llvm::ArrayRef<Found> nest)
+      : context_(context), regions_(regions), nest_(nest), region_(*nest.front().region),
+        conflict_(nest.front().conflict), name_(inQuotes(*conflict_.variable)),
+        place_(context.inQuotes(conflict_.access.site())), actors_(conflict_.loop ? "iterations" : "threads") {}
 
   void report() {
     switch (conflict_.kind) {
@@ -76,9 +77,24 @@ private:
     Diagnostic& finding = context_.report(rule, access.site(), message);
     finding.note(context_.file.locate(region_.index, region_.syntax->name),
                  conflict_.loop ? "the loop is declared parallel here" : "the parallel region starts here");
-    if (conflict_.sharing.cause == RoleCause::Clause && conflict_.kind != Kind::Dependence)
-      finding.note(conflict_.sharing.place, name_ + " is listed here");
+    if (conflict_.kind != Kind::Dependence)
+      noteSharing(finding);
     return finding;
+  }
+
+  /// Says why a variable that looks private is not.
+  void noteSharing(Diagnostic& finding) const {
+    const Sharing& sharing = conflict_.sharing;
+    const Region* target = region_.isOpenAcc() ? nullptr : region_.computeRegion();
+    if (sharing.cause == RoleCause::Clause && isOwnCopy(sharing.role) && sharing.region != &region_)
+      finding.note(sharing.place, "this gives no copy of " + name_ + " to each iteration of the loops within");
+    else if (sharing.cause == RoleCause::Clause)
+      finding.note(sharing.place, name_ + " is listed here");
+    else if (sharing.cause == RoleCause::DefaultClause && sharing.role == DataRole::Private)
+      finding.note(sharing.place, "this makes it private");
+    else if (target && sharing.cause == RoleCause::Implicit && isPlainScalar(*conflict_.variable))
+      finding.note(context_.file.locate(target->index, target->syntax->name),
+                   "'target' makes one copy of a scalar, which its teams and threads share");
   }
 
   void reportTemporary() {
@@ -87,14 +103,16 @@ private:
     const bool isUsedOutside =
         team && llvm::any_of(accessesIn(team->actions).lookup(conflict_.variable),
                              [&](const Access& use) { return !region_.encloses(use.action->index); });
+    const bool keepsLast = conflict_.needsLastValue && !isUsedOutside && region_.form().allows(Name::of("lastprivate"));
+    const llvm::StringRef prefix = conflict_.needsFirstValue ? "first" : keepsLast ? "last" : "";
     const Value* whole = conflict_.access.designator;
     while (whole->kind == ValueKind::Part)
       whole = whole->operands.front();
     start(missingPrivate, conflict_.access,
           subject() + " share " + context_.inQuotes(*conflict_.access.action, *whole) + ", but each uses it as its own")
         .note(locate(conflict_.other), "another may have overwritten it by here")
-        .fix(Safety::Unsafe, "Make " + name_ + " private",
-             listVariable(context_, isUsedOutside ? *team : region_, conflict_, {"private"}));
+        .fix(Safety::Unsafe, "Make " + name_ + " " + prefix.str() + (prefix.empty() ? "private" : "-private"),
+             listVariable(context_, isUsedOutside ? *team : region_, conflict_, {prefix.str() + "private"}));
   }
 
   void reportAccumulation() {
@@ -109,14 +127,51 @@ private:
       finding.severity = Severity::Note;
       finding.message += "; nvfortran infers the reduction, but other compilers do not";
     }
-    // A clause would reduce the whole array, of which other loops may own parts.
-    if (conflict_.variable->rank > 0 && region_.parent && region_.parent->innermost({"loop", "do", "distribute"}))
-      return;
-    Edits edits = listVariable(context_, region_, conflict_, {"reduction", operation});
+    const Symbol& variable = *conflict_.variable;
+    // A clause would reduce the whole array: other loops may own parts of it, and each thread needs a copy.
+    const bool isNested = region_.parent && region_.parent->innermost({"loop", "do", "distribute"});
+    if (variable.rank == 0 || !(isNested || (region_.computeRegion() && !byteSize(variable))))
+      finding.fix(Safety::Unsafe, "Add 'reduction(" + operation + ":" + variable.spelling.str() + ")'",
+                  addReductions(operation));
+    if (conflict_.access.designator->kind != ValueKind::Object)
+      finding.fix(Safety::Unsafe, "Update " + name_ + " atomically", makeUpdatesAtomic());
+  }
+
+  Edits addReductions(const std::string& operation) const {
+    const auto add = [&](const Found& each) {
+      return listVariable(context_, reducingRegionOf(*each.region), each.conflict, {"reduction", operation});
+    };
+    Edits edits = add(nest_.front());
     for (const Found& outer : nest_.drop_front())
-      if (outer.conflict.kind == Kind::Accumulation)
-        edits = together({listVariable(context_, *outer.region, outer.conflict, {"reduction", operation}), edits});
-    finding.fix(Safety::Unsafe, "Add 'reduction(" + operation + ":" + conflict_.variable->spelling.str() + ")'", edits);
+      if (outer.conflict.kind == Kind::Accumulation && outer.region != &reducingRegionOf(region_))
+        edits = together({add(outer), edits});
+    // Only a reduction on the `target` directive itself maps its variable.
+    const Found& outermost = nest_.back();
+    const Region* target = region_.isOpenAcc() ? nullptr : region_.computeRegion();
+    if (!target || target == &reducingRegionOf(*outermost.region) ||
+        outermost.conflict.sharing.role != DataRole::Shared)
+      return edits;
+    const Sharing mapping = mappingOf(regions_, *target, *conflict_.variable);
+    if (mapping.role != DataRole::FirstPrivate || mapping.cause != RoleCause::Implicit)
+      return edits;
+    const std::string name = context_.editor(*conflict_.access.action).written(conflict_.access.designator->span);
+    return together({addClauses(context_.file, *target, clauseToCopyBack(*target, name)), edits});
+  }
+
+  /// All of them, since one that is left would race with the others.
+  Edits makeUpdatesAtomic() const {
+    Edits all;
+    for (const Access& update : accessesIn(region_.actions).lookup(conflict_.variable)) {
+      if (!update.writes() || pathOf(*update.designator) != pathOf(*conflict_.access.designator))
+        continue;
+      const Edits own = mayBeAtomic(context_.file, *update.action)
+                            ? Edits()
+                            : makeAtomic(context_.file, *update.action, region_.dialect());
+      if (own.empty())
+        return {};
+      llvm::append_range(all, own);
+    }
+    return all;
   }
 
   void reportOperator() {
@@ -160,12 +215,14 @@ private:
   }
 
   void reportUnset() {
-    start(gpu::uninitializedRead, conflict_.access, name_ + " is private to the loop, so it has no value here")
+    start(gpu::uninitializedRead, conflict_.access,
+          name_ + " is private to the " + (conflict_.loop ? "loop" : "region") + ", so it has no value here")
         .fix(Safety::Unsafe, "Make " + name_ + " first-private",
              conflict_.access.writes() ? Edits() : listVariable(context_, region_, conflict_, {"firstprivate"}));
   }
 
   RuleContext& context_;
+  const FileRegions& regions_;
   llvm::ArrayRef<Found> nest_;
   const Region& region_;
   const Conflict& conflict_;
@@ -173,6 +230,21 @@ private:
   std::string place_;
   std::string actors_;
 };
+
+void reportEarlyStart(RuleContext& context, const EarlyStart& start) {
+  const Site early = start.inFirst.site();
+  const Region& first = *start.first;
+  context
+      .report(gpu::dataRace, start.inSecond.site(),
+              context.inQuotes(start.inSecond.site()) + " is what another iteration of the loop before " +
+                  (start.inFirst.writes() ? "writes" : "reads") + " as " + context.inQuotes(early) +
+                  ", but nothing waits for that loop to end")
+      .note(context.file.locate(early.statement, early.span), "that is here")
+      .note(context.file.locate(first.isOpenAcc() ? first.parent->index : first.index),
+            first.isOpenAcc()
+                ? "the gangs of this region do not wait for each other; give each loop a region of its own"
+                : "this loop has 'nowait'");
+}
 
 } // namespace
 
@@ -183,7 +255,10 @@ void checkRaces(RuleContext& context, const FileRegions& regions) {
     for (const Conflict& conflict : findConflicts(regions, *region))
       byAccess[{conflict.access.designator, region->isOpenAcc()}].push_back({region, conflict});
   for (const std::vector<Found>& nest : llvm::make_second_range(byAccess))
-    RaceReport(context, nest).report();
+    RaceReport(context, regions, nest).report();
+  for (const Region* region : regions.all())
+    for (const EarlyStart& start : findEarlyStarts(regions, *region))
+      reportEarlyStart(context, start);
 }
 
 } // namespace gpuls::fortran

@@ -1,3 +1,4 @@
+#include "analysis/fortran/directives/accesses.h"
 #include "analysis/fortran/directives/declarations.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/rules/directives/families.h"
@@ -6,12 +7,13 @@ namespace gpuls::fortran {
 namespace {
 
 constexpr Rule missingRoutine{"missing-routine", Severity::Error};
+constexpr Rule missingDeclare{"missing-declare", Severity::Warning};
 
 /// A new line after the procedure's last declaration.
 Edits declareInProcedure(const Symbol& procedure, Dialect dialect) {
   const Scope& scope = *procedure.scope;
   const ParsedFilePtr file = scope.unit->syntax();
-  if (!file || file->source->form == SourceForm::Fixed)
+  if (!file)
     return {};
   StatementIndex last = scope.begin;
   for (const StatementIndex index : file->children(scope.begin)) {
@@ -95,6 +97,27 @@ private:
   llvm::DenseSet<const Symbol*> seen_;
 };
 
+/// A compute region copies a module's variable by itself, but a routine needs one that is linked into the device's
+/// code.
+void checkModuleData(RuleContext& context, const Region& routine) {
+  if (!routine.isOpenAcc() || context.analysis.settings.memory == MemoryMode::Unified ||
+      routine.scope->space != Space::Host)
+    return;
+  for (const auto& [variable, accesses] : accessesIn(routine.body->all)) {
+    if (variable->kind != SymbolKind::Variable || !variable->owner->isModule() || variable->memory != Memory::Host ||
+        variable->isBuiltin() || variable->doubtful || variable->offloaded || variable->has(Attribute::Common))
+      continue;
+    const DeclaredByDirective declared = directiveOn(*variable, Dialect::OpenAcc, *routine.scope, context.analysis);
+    if (declared.form || declared.uncertain)
+      continue;
+    const Access& first = accesses.front();
+    Diagnostic& finding = context.report(missingDeclare, *first.action, first.designator->root().span,
+                                         "the module variable " + inQuotes(*variable) +
+                                             " is used in a device routine, but no '!$acc declare' lists it");
+    noteDeclaration(finding, *variable).note(context.file.locate(routine.index), "this makes it a device routine");
+  }
+}
+
 } // namespace
 
 void checkRoutines(RuleContext& context, const FileRegions& regions) {
@@ -102,6 +125,8 @@ void checkRoutines(RuleContext& context, const FileRegions& regions) {
     const bool isRoutine = appliesToOwnProcedure(*region->syntax) && region->body && region->scope->isProcedure();
     if ((!region->form().computes() && !isRoutine) || region->inDoubt() || (isRoutine && region->find("bind")))
       continue;
+    if (isRoutine)
+      checkModuleData(context, *region);
     RoutineCheck check(context, regions, *region);
     for (const Action* action : isRoutine ? llvm::ArrayRef(region->body->all) : region->actions)
       forEachCall(*action, [&](const Value& call) { check.check(*action, *call.call); });

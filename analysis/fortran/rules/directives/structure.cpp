@@ -236,7 +236,15 @@ void checkEnds(RuleContext& context, const FileRegions& regions) {
     const DirectiveForm& form = *stray->syntax->form;
     // nvfortran passes over an optional END wherever it stands.
     const bool isIgnored = form.dialect == Dialect::OpenAcc && form.association != Association::Block;
-    if (!isIgnored && context.worthSuggesting() && !mayPairElsewhere(context, *stray->scope, form, /*lacksEnd=*/false))
+    if (isIgnored || !context.worthSuggesting() || mayPairElsewhere(context, *stray->scope, form, /*lacksEnd=*/false))
+      continue;
+    // As `end parallel` after the loop of a `parallel do`.
+    const Region* loop = regions.around(stray->index - 1, form.dialect);
+    while (loop && loop->end == stray->index && !loop->has(form.leaves.front()))
+      loop = loop->parent;
+    if (loop && loop->end == stray->index && loop->endDirective == noStatement && !loop->loops.empty())
+      reportWrongEnd(context, *loop, *stray);
+    else
       context.report(mismatchedEnd, wholeStatement(context.file, stray->index),
                      "nothing is open that " + titleOf(form, "end ") + " could close");
   }

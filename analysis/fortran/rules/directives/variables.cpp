@@ -94,6 +94,12 @@ std::vector<NewClause> clausesFor(const Region& region, const Sharing& sharing, 
   return clauses;
 }
 
+/// gfortran works out the bounds of a combined construct's loops ahead of the region.
+bool isOnlyInBounds(const Region& region, llvm::ArrayRef<Access> accesses) {
+  return !region.isOpenAcc() && !accesses.empty() &&
+         llvm::all_of(accesses, [&](const Access& access) { return llvm::is_contained(region.loops, access.action); });
+}
+
 void checkDefaultNone(RuleContext& context, const FileRegions& regions, const Region& region) {
   const bool decides = region.isOpenAcc() ? region.form().computes() : !region.actions.empty();
   if (!decides || !mayDemandClauses(region) || region.inDoubt() ||
@@ -113,14 +119,21 @@ void checkDefaultNone(RuleContext& context, const FileRegions& regions, const Re
         (variable->owner->isModule() &&
          directiveOn(*variable, region.dialect(), *region.scope, context.analysis).uncertain))
       continue;
+    const std::vector<Access> own = accesses.lookup(variable);
+    if (isOnlyInBounds(region, own) && context.analysis.settings.compiler == FortranCompiler::Gnu)
+      continue;
     // nvfortran lets OpenACC's scalars pass.
     const bool isLetThrough = region.isOpenAcc() && variable->rank == 0 && !variable->type.derived;
     Diagnostic& finding =
         context.report(isLetThrough ? unlessNvfortran(context, unlistedVariable) : unlistedVariable, site,
                        inQuotes(*variable) + " is in no clause, which " +
                            context.inQuotes({sharing.region->index, sharing.clause->syntax->span}) + " demands");
+    if (isOnlyInBounds(region, own)) {
+      finding.severity = Severity::Warning;
+      finding.message += "; only gfortran lets the bounds of this loop pass";
+    }
     finding.note(sharing.place, "every variable must be listed");
-    for (const NewClause& clause : clausesFor(region, sharing, *variable, accesses.lookup(variable)))
+    for (const NewClause& clause : clausesFor(region, sharing, *variable, own))
       finding.fix(Safety::Unsafe, "Add " + inQuotes(*variable) + " to " + inQuotes(clause.name),
                   addClauses(context.file, region, clause));
   }

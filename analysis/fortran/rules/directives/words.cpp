@@ -55,6 +55,9 @@ public:
     for (const OffloadClause& clause : directive_.clauses)
       if (clause.form && checkAllowed(clause))
         checkKeywords(clause);
+    for (const OffloadClause& clause : directive_.clauses)
+      if (clause.is("map") && form().name.starts_with("target"))
+        checkMapType(clause);
     if (!directive_.isEnd)
       checkCombination();
   }
@@ -184,6 +187,16 @@ private:
                                                 nameOf(directive_.dialect));
       offer(finding, word.span, nearestWord(word.name.str(), keywords));
     }
+  }
+
+  void checkMapType(const OffloadClause& map) {
+    const bool isExit = form().has("target exit data");
+    for (const Ident& word : map.words)
+      if (isExit
+              ? word.name == "to"
+              : isOneOf(word.name, {"release", "delete"}) || (word.name == "from" && form().has("target enter data")))
+        context_.report(invalidClause, {index_, word.span},
+                        "the map type " + quoted(word.span) + " cannot stand on " + titleOf(form()));
   }
 
   void checkCombination() {
