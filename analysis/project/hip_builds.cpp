@@ -89,6 +89,12 @@ std::optional<SettingsLayer> readCommand(const build::Command& command, FileStor
   if ((!words.empty() && paths::filename(words.front()).starts_with("nv")) || defines(layer, "__HIP_PLATFORM_NV") ||
       llvm::any_of(layer.targets, isNvidia))
     return std::nullopt;
+  // The file is read as HIP all the same, and the headers that this brings in need more.
+  if (layer.hip != true)
+    std::erase_if(layer.clangOptions, [](StringRef option) {
+      return option.starts_with("-std=") &&
+             llvm::is_contained({"98", "03", "0x", "11", "1y", "14"}, option.take_back(2));
+    });
   narrowTargets(layer.targets);
   dropBuildersOptions(layer);
   return layer;

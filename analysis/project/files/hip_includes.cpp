@@ -6,6 +6,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 
 namespace gpuls {
 namespace {
@@ -14,7 +15,7 @@ constexpr size_t maxHeaders = 32;
 
 struct Include {
   llvm::StringRef name;
-  /// It lies in an `#if` other than the file's guard.
+  /// It lies in an `#if` other than the file's guard, or the `#else` of a test for CUDA.
   bool isConditional = false;
 };
 
@@ -28,15 +29,22 @@ std::vector<Include> includesOf(const SourceFile& file) {
   const bool hasGuard = directives.size() > 2 && directives[0].starts_with("ifndef") &&
                         directives[1].starts_with("define") && directives.back().starts_with("endif");
   std::vector<Include> includes;
-  int depth = hasGuard ? -1 : 0;
-  for (llvm::StringRef directive : directives)
+  static const llvm::Regex forCuda(
+      "^if(def)?[ \t]*(defined)?[ \t(]*__(NVCC|CUDACC|HIP_PLATFORM_NVIDIA)__[ \t)]*(/[/*].*)?$");
+  enum class Branch : uint8_t { Certain, ForCuda, Doubtful };
+  std::vector<Branch> open;
+  for (const llvm::StringRef directive : llvm::drop_begin(directives, hasGuard ? 1 : 0))
     if (directive.starts_with("if"))
-      ++depth;
-    else if (directive.starts_with("endif"))
-      --depth;
+      open.push_back(forCuda.match(directive) ? Branch::ForCuda : Branch::Doubtful);
+    else if (directive.starts_with("el") && !open.empty())
+      open.back() =
+          open.back() == Branch::ForCuda && directive.starts_with("else") ? Branch::Certain : Branch::Doubtful;
+    else if (directive.starts_with("endif") && !open.empty())
+      open.pop_back();
     else if (const size_t quote = directive.find_first_of("\"<");
              directive.starts_with("include") && quote != llvm::StringRef::npos)
-      includes.push_back({directive.slice(quote + 1, directive.find_first_of("\">", quote + 1)), depth > 0});
+      includes.push_back({directive.slice(quote + 1, directive.find_first_of("\">", quote + 1)),
+                          llvm::any_of(open, [](Branch each) { return each != Branch::Certain; })});
   return includes;
 }
 

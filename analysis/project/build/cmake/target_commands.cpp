@@ -74,6 +74,33 @@ void addLibraryOrProgram(Run& run, const Call& call) {
         Text(run.directory->binary + ";" + run.directory->source, call.place);
 }
 
+/// The commands of ROCm's `FindHIP`, which has hipcc compile the marked sources. It passes on the target's macros and
+/// include folders, but not its standard.
+void addHipccTarget(Run& run, const Call& call) {
+  Call plain{call.name, call.place};
+  Text flags("-x hip -std=gnu++17", call.place);
+  const auto addFlag = [&](const Text& flag) { flags.append(" " + flag.str().str(), flag.origin()); };
+  for (const char* variable : {"HIP_HIPCC_FLAGS", "HIP_CLANG_FLAGS"})
+    if (const Text* list = run.variables.find(variable))
+      llvm::for_each(itemsOf(*list), addFlag);
+  llvm::StringRef section;
+  for (const Text& argument : call.arguments)
+    if (llvm::is_contained({"HIPCC_OPTIONS", "CLANG_OPTIONS", "HCC_OPTIONS", "NVCC_OPTIONS"}, argument.str()))
+      section = argument;
+    else if (section.empty())
+      plain.arguments.push_back(argument);
+    else if (section == "HIPCC_OPTIONS" || section == "CLANG_OPTIONS")
+      addFlag(argument);
+  addLibraryOrProgram(run, plain);
+  for (const Text& name : itemsOf(join(plain.from(1))))
+    if (const auto source = run.directory->sourceProperties.find(run.sourcePath(name));
+        source != run.directory->sourceProperties.end() && isOn(source->second.get("HIP_SOURCE_PROPERTY_FORMAT"))) {
+      run.budget.spend(flags.weight());
+      source->second["COMPILE_FLAGS"] = flags;
+      source->second["LANGUAGE"] = Text("CXX", call.place);
+    }
+}
+
 /// The items of one PUBLIC, PRIVATE or INTERFACE, as the property holds them.
 Text valueFor(Run& run, llvm::StringRef property, llvm::ArrayRef<Text> items) {
   if (property == "SOURCES" && !items.empty() && items[0] == "FILE_SET")
@@ -174,6 +201,7 @@ Target& addTarget(Run& run, llvm::StringRef name, llvm::StringRef type, Location
 
 void addTargetCommands(CommandTable& table) {
   table["add_library"] = table["add_executable"] = addLibraryOrProgram;
+  table["hip_add_library"] = table["hip_add_executable"] = addHipccTarget;
   for (const char* name : {"target_sources", "target_link_libraries", "target_include_directories",
                            "target_compile_definitions", "target_compile_options", "target_compile_features"})
     table[name] = addToTarget;
