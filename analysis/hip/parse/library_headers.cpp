@@ -7,7 +7,7 @@ namespace gpuls::hip {
 
 bool isLibraryHeader(llvm::StringRef header) {
   static const llvm::Regex library(
-      "^(hip/(hip_(bf16|fp[468]|math_constants|gl_interop|ext_ocp)\\.h$|amd_detail/)|"
+      "^(hip/(hip_(bf16|fp[468]|math_constants|gl_interop|ext_ocp)\\.h$|amd_detail/|cooperative_groups/)|"
       "(hip|roc)(blas|blaslt|blasLt|cub|fft|fftXt|prim|rand|rand_kernel|solver|sparse|sparselt|tensor|wmma|tracer|tx|"
       "alution|m_smi|m-core|profiler-sdk)[/._-]|thrust/|rccl[/.]|miopen/|hsa/"
       "|(mpi|omp|hdf5|netcdf|fftw3)\\.h$|Kokkos_)");
