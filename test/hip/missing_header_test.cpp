@@ -35,6 +35,20 @@ void run(int* p) { lib::vector<float> v; bounded<2><<<1, 64>>>(p); by_launch<<<1
   CHECK_THAT(findings.kernels.at(3).reason, Catch::Contains("'LIB_TILE'") && Catch::Contains("'absent.h'"));
 }
 
+TEST_CASE("a launch with an unknown argument still has the kernel that it names in full compiled") {
+  CHECK(statuses(checkWithout("absent.h", R"(typedef lib_real real;
+template <int N> __global__ void named(int* p) { p[0] = N; }
+template <class T> __global__ void guessed(T* p) { *p = 1; }
+template <int N, class T = int> __global__ void partly(T* p) { *p = N; }
+void run() {
+  named<2><<<1, 1>>>(lib_data());
+  hipLaunchKernelGGL(named<3>, 1, 1, 0, lib_stream(), nullptr);
+  partly<2><<<1, 1>>>(lib_data());
+}
+void guess() { guessed<real><<<1, 1>>>(lib_data()); })")) ==
+        Strings{"named<2> compiled", "named<3> compiled", "guessed<int> skipped", "partly skipped"});
+}
+
 TEST_CASE("a kernel that Clang passes over after an unknown macro is still listed") {
   CHECK(statuses(checkWithout("absent.h", R"(LIB_NAMESPACE_BEGIN
 __global__ void first(int* p) { *p = 1; }
@@ -68,6 +82,11 @@ void run() {
   dim3 block(threads);
   k<<<1, block>>>(p);
   half<real>(1);
+}
+double measure() {
+  lib::Timer timer;
+  double seconds = timer.seconds();
+  return seconds;
 })",
                                false)) == Strings{noted});
 }
@@ -89,6 +108,7 @@ __global__ void plain(int* p) {
 #endif
 })";
   CHECK(statuses(checkWithout("config.h", text)) == Strings{"sized skipped", "typed skipped", "plain compiled"});
+  CHECK(statuses(checkWithout("tiles/absent.h", text)) == Strings{"sized skipped", "typed compiled", "plain compiled"});
   CHECK(statuses(checkWithout("rocblas/absent.h", text)) ==
         Strings{"sized compiled", "typed compiled", "plain compiled"});
 }

@@ -261,10 +261,19 @@ private:
           causes_.try_emplace(&function, names_.lookup(alias));
   }
 
+  /// Clang has dropped its initialiser, or has put a near name in the place of an unknown one there.
+  bool hasGuessedStart(const VarDecl& variable) const {
+    const Location whole = program_.places.of(variable.getSourceRange());
+    const llvm::StringRef after = program_.places.fileText(variable.getLocation()).substr(whole.span.end).ltrim();
+    return variable.isInvalidDecl() || (!variable.hasInit() && after.find_first_of("=({") == 0) ||
+           llvm::any_of(roots_, [&](const ClangMessage* root) { return contains(whole, root->diagnostic.location); });
+  }
+
   /// Those that a dropped statement may have changed, and those computed from them or from unknown names.
   Names doubtfulLocalsOf(const FunctionDecl& function) const {
     const Places& places = program_.places;
     std::set<uint32_t> inTree;
+    Names doubtful;
     Names changeable;
     std::vector<std::pair<llvm::StringRef, Names>> sources;
     const auto addSource = [&](const VarDecl* variable, SourceRange value) {
@@ -281,13 +290,14 @@ private:
           if (const auto* variable = dyn_cast<VarDecl>(declared); variable && variable->getIdentifier()) {
             inTree.insert(places.of(variable->getLocation()).span.begin);
             addSource(variable, variable->getSourceRange());
+            if (hasGuessedStart(*variable))
+              doubtful.insert(variable->getName());
             if (!variable->getType().isConstQualified())
               changeable.insert(variable->getName());
           }
       return false;
     });
 
-    Names doubtful;
     const Span body = places.of(function.getBody()->getSourceRange()).span;
     const std::string text = places.fileText(function.getLocation()).slice(body.begin, body.end).str();
     for (const WrittenName& word : namesWrittenIn(text, tree_))

@@ -1,5 +1,6 @@
 #include "analysis/hip/parse/view.h"
 
+#include "analysis/hip/parse/broken_launches.h"
 #include "analysis/hip/parse/clang_command.h"
 #include "analysis/hip/parse/input_limits.h"
 #include "analysis/hip/parse/parse_recorders.h"
@@ -119,6 +120,10 @@ public:
   void HandleInterestingDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* declaration : group)
       add(declaration);
+  }
+  void HandleTranslationUnit(clang::ASTContext& /*ast*/) override {
+    if (tree_.log.lacksHeader() && !tree_.log.stopped() && !tree_.compiler().hasCodeCompletionConsumer())
+      instantiateKernelsOfBrokenLaunches(tree_);
   }
   void HandleCXXStaticMemberVarInstantiation(clang::VarDecl* variable) override { add(variable); }
   clang::ASTMutationListener* GetASTMutationListener() override { return limit_.get(); }
