@@ -16,6 +16,7 @@ from library_calls import Edit
 from library_faults import copy_of
 
 CODES = {"data-race", "out-of-bounds", "uninitialized-read", "elements-not-covered", "divergent-barrier"}
+HARMLESS = Path(__file__).with_name("kernel_faults_harmless.txt")
 
 
 @dataclass
@@ -61,10 +62,20 @@ def warnings(report: Any) -> list[Any]:
     return [found for found in report["diagnostics"] if found["severity"] != "note"]
 
 
+def line_of(kernel: Kernel, edit: Edit) -> int:
+    return kernel.code.count("\n", 0, edit.start()) + 1
+
+
+def is_harmless(kind: str, project: Project, kernel: Kernel, edit: Edit) -> bool:
+    entry = f"{kind}: {kernel.path.relative_to(project.root)}:{line_of(kernel, edit)}:"
+    return any(line.startswith(entry) for line in HARMLESS.read_text().splitlines())
+
+
 def trials(kind: str, groups: list[tuple[Project, list[Kernel]]], seed: int) -> Iterator[tuple[Project, Kernel, Edit]]:
     """One from each project in turn, so that the largest does not decide the figure."""
     chance = random.Random(f"{seed} {kind}")
-    possible = [[(project, kernel, edit) for kernel in kernels for edit in FAULTS[kind](kernel)]
+    possible = [[(project, kernel, edit) for kernel in kernels for edit in FAULTS[kind](kernel)
+                 if not is_harmless(kind, project, kernel, edit)]
                 for project, kernels in groups]
     for each in possible:
         chance.shuffle(each)
@@ -92,8 +103,7 @@ def main() -> None:
                 if project.codes_after(kernel, edit) & CODES:
                     reported += 1
                     continue
-                line = kernel.code.count("\n", 0, edit.start()) + 1
-                print(f"  missed {kernel.path.relative_to(project.root.parent)}:{line}: "
+                print(f"  missed {kernel.path.relative_to(project.root.parent)}:{line_of(kernel, edit)}: "
                       f"{kernel.code[edit.part]!r} became {edit.new!r}", flush=True)
             print(f"{kind}: {reported} of {seeded} reported", flush=True)
 

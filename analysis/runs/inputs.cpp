@@ -126,6 +126,22 @@ std::vector<Input> classifyInputs(const Launch& launch) {
   return inputs;
 }
 
+std::optional<Launch> withHalfTile(const Launch& launch, const Scenario& scenario) {
+  if (launch.kind != Launch::Kind::Written || !launch.terms.inputsOf(launch.block).empty())
+    return std::nullopt;
+  for (const Datum& parameter : launch.parameters) {
+    const std::optional<Term> cap =
+        parameter.kind == Datum::Kind::Integer ? capOf(launch.terms, parameter.term) : std::nullopt;
+    const int64_t tile = cap ? launch.terms.nodes[*cap].value : 0;
+    if (tile < 4 || scenario.values[parameter.term].number != tile)
+      continue;
+    Launch halved = launch;
+    halved.conditions.push_back(halved.terms.apply(Operator::Equal, parameter.term, halved.terms.constant(tile / 2)));
+    return halved;
+  }
+  return std::nullopt;
+}
+
 Choice plainChoice(const Launch& launch, llvm::ArrayRef<Input> inputs, int64_t blockSize) {
   Choice choice(launch.terms.nodes.size());
   for (const Input& input : inputs)

@@ -39,6 +39,10 @@ struct Input {
 
 std::vector<Input> classifyInputs(const Launch& launch);
 
+/// An argument of `min(64, n)` says that the kernel may get less than a whole tile. If the scenario gives it a whole
+/// one, this is the launch with half of one. Its terms start with those of the launch.
+std::optional<Launch> withHalfTile(const Launch& launch, const Scenario& scenario);
+
 /// The numbers that are tried first, before they are fitted.
 Choice plainChoice(const Launch& launch, llvm::ArrayRef<Input> inputs, int64_t blockSize);
 

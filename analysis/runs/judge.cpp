@@ -59,6 +59,26 @@ std::vector<Fault> confirmed(std::vector<Fault> faults, const Launch& launch, co
   return faults;
 }
 
+/// Runs it, or a narrower form of it, and adds what that shows to the verdict.
+void judgeLaunch(const Question& question, uint32_t index, const Launch& launch, const Scenarios& scenarios,
+                 Scenario scenario, Runner run, Verdict& verdict) {
+  RunResult result = run(launch, scenario, Purpose::Record);
+  if (!result.shortfall.empty())
+    verdict.reason = std::move(result.shortfall);
+  else if (launch.kind == Launch::Kind::Implied)
+    verdict.reason = "no launch of it is in sight, so one block was run";
+  if (verdict.traffic.empty())
+    verdict.traffic = std::move(result.traffic);
+  std::erase_if(result.faults, [&](const Fault& fault) {
+    return mayBeForOneThread(launch, fault) ||
+           llvm::any_of(verdict.witnesses, [&](const Witness& known) { return isSame(known.fault, fault); });
+  });
+  scenario.values.resize(question.launches[index].terms.nodes.size());
+  if (!result.faults.empty())
+    for (Fault& fault : confirmed(std::move(result.faults), launch, scenarios, run))
+      verdict.witnesses.push_back({std::move(fault), index, scenario});
+}
+
 } // namespace
 
 Verdict judge(const Question& question, Runner run) {
@@ -71,21 +91,11 @@ Verdict judge(const Question& question, Runner run) {
       verdict.reason = "no sizes were found with which its launch can start";
       continue;
     }
-    RunResult result = run(launch, *scenario, Purpose::Record);
     ranAny = true;
-    if (!result.shortfall.empty())
-      verdict.reason = std::move(result.shortfall);
-    else if (launch.kind == Launch::Kind::Implied)
-      verdict.reason = "no launch of it is in sight, so one block was run";
-    if (verdict.traffic.empty())
-      verdict.traffic = std::move(result.traffic);
-    std::erase_if(result.faults, [&](const Fault& fault) {
-      return mayBeForOneThread(launch, fault) ||
-             llvm::any_of(verdict.witnesses, [&](const Witness& known) { return isSame(known.fault, fault); });
-    });
-    if (!result.faults.empty())
-      for (Fault& fault : confirmed(std::move(result.faults), launch, scenarios, run))
-        verdict.witnesses.push_back({std::move(fault), static_cast<uint32_t>(index), *scenario});
+    judgeLaunch(question, index, launch, scenarios, *scenario, run, verdict);
+    if (const std::optional<Launch> halved = withHalfTile(launch, *scenario))
+      if (const Scenarios smaller(*halved); const std::optional<Scenario> first = smaller.first())
+        judgeLaunch(question, index, *halved, smaller, *first, run, verdict);
   }
   if (ranAny)
     verdict.verified = verdict.reason.empty() ? gpu::Verified::Run : gpu::Verified::Partly;

@@ -171,6 +171,17 @@ TEST_CASE("few trips or blocks do not excuse a race, unless the extent is one th
   CHECK(witnessesOf(launch, hasPlanes, race) == 0);
 }
 
+TEST_CASE("a kernel that gets the lesser of a size and a tile is also run with half a tile") {
+  TestLaunch launch;
+  const Term count = launch.with(launch.terms.input("n"), Min, 64);
+  const auto isShort = [=](const Scenario& scenario) { return scenario.values[count].number < 64; };
+  const auto isOdd = [=](const Scenario& scenario) { return *scenario.values[count].number % 2 != 0; };
+  CHECK(witnessesOf(launch, isShort) == 0);
+  launch.parameters = {{Datum::Kind::Integer, count}};
+  CHECK(witnessesOf(launch, isShort) == 1);
+  CHECK(witnessesOf(launch, isOdd) == 0);
+}
+
 TEST_CASE("numbers with which a racing access overruns say nothing about the race") {
   TestLaunch launch;
   const Term n = launch.terms.input("n");
