@@ -134,6 +134,17 @@ Scenario Scenarios::scenarioOf(const Choice& values) const {
 
 std::optional<Scenario> Scenarios::first() const { return first_ ? std::optional(scenarioOf(*first_)) : std::nullopt; }
 
+int64_t Scenarios::roomyRow() const {
+  int64_t longest = plainSize;
+  const auto cover = [&](int64_t size) { longest = std::max(longest, std::min(size, largestSize / 2)); };
+  const auto valueOf = [&](Term term) { return first_.value()[term].value_or(0); };
+  for (const auto [blocks, extent] : llvm::zip_equal(launch_.grid, launch_.block))
+    cover(valueOf(blocks) * valueOf(extent));
+  for (const Input& input : inputs_)
+    cover(valueOf(input.term));
+  return static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(2 * longest)));
+}
+
 std::vector<Challenge> Scenarios::challenges() const {
   if (!first_)
     return {};
@@ -170,6 +181,7 @@ std::vector<Challenge> Scenarios::challenges() const {
         choice[input.term] = size;
     add(std::move(choice), {}, size < plainSize);
   }
+  const int64_t row = roomyRow();
   for (const Input& input : inputs_) {
     const auto change = [&](std::initializer_list<int64_t> others, bool hidesRaces) {
       for (const int64_t other : others) {
@@ -183,7 +195,8 @@ std::vector<Challenge> Scenarios::challenges() const {
     if (input.role == Role::BlockSize) {
       change({32, 64, 128, 256, 512, 1024, 16, 8}, false);
     } else if (input.role == Role::StandIn) {
-      change({largestSize}, false);
+      // The largest may make an address overflow, and then shows nothing.
+      change({row, std::min(row * row, largestSize), largestSize}, false);
       change({0, 1, smallSize}, true);
     } else {
       change({(*first_)[input.term].value_or(1) * 5}, false);

@@ -33,6 +33,8 @@ private:
   /// Changes inputs other than those `kept`, one at a time, until nothing speaks against them. A detour is a change
   /// that trades one objection for others, as when two inputs must stay equal.
   std::optional<Choice> repaired(Choice choice, std::vector<Term> kept, unsigned detoursLeft) const;
+  /// A leading dimension that has room for each of the first choice's sizes.
+  int64_t roomyRow() const;
   Scenario scenarioOf(const Choice& values) const;
 
   const Launch& launch_;

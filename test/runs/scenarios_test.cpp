@@ -182,6 +182,24 @@ TEST_CASE("a kernel that gets the lesser of a size and a tile is also run with h
   CHECK(witnessesOf(launch, isOdd) == 0);
 }
 
+TEST_CASE("a leading dimension is also tried with a value that is large enough, and does not overflow") {
+  TestLaunch launch;
+  const Term rows = launch.terms.input("m");
+  const Term leading = launch.terms.input("lda");
+  const Term column = launch.terms.input("j");
+  launch.grid[0] = launch.with(launch.with(rows, Add, 1023), Divide, 1024);
+  const auto run = [&](const Launch&, const Scenario& scenario, Purpose) {
+    const auto valueOf = [&](Term term) { return scenario.values[term].number.value(); };
+    if (valueOf(leading) * (valueOf(column) + 200) > INT32_MAX)
+      return RunResult();
+    RunResult result{.reached = {1, 2}};
+    if (valueOf(leading) < valueOf(rows))
+      result.faults.push_back({.kind = Fault::Kind::Race, .step = {.site = 1}, .other = {.site = 2}});
+    return result;
+  };
+  CHECK(judge({.launches = {launch}}, run).witnesses.empty());
+}
+
 TEST_CASE("numbers with which a racing access overruns say nothing about the race") {
   TestLaunch launch;
   const Term n = launch.terms.input("n");
