@@ -182,6 +182,16 @@ TEST_CASE("a dependence between iterations is a race where the subscripts show i
   });
 }
 
+TEST_CASE("a structure's component does not vary because another one does") {
+  const auto loopWith = [](const std::string& statements) {
+    return "subroutine s(grid, w)\ntype mesh\ninteger :: n, at\nreal :: u(9, 9)\nend type\ntype(mesh) :: grid\n"
+           "real :: w(9)\n!$omp parallel do firstprivate(grid)\ndo i = 1, 9\n" +
+           statements + "\nend do\nend\n";
+  };
+  checkMarks(loopWith("w(:grid%n) = grid%u(:grid%n, i) !! warning: missing-private\ngrid%u(1, i) = w(1)"));
+  checkMarks(loopWith("grid%at = i\nw(grid%at) = grid%u(1, i)\ngrid%u(2, i) = w(grid%at)"));
+}
+
 TEST_CASE("a private variable that nothing in its region sets has no value") {
   const std::string unset = " !! warning: uninitialized-read|";
   checkBodies({

@@ -121,6 +121,12 @@ TEST_CASE("a directive is checked when the build switches it on, or nothing says
   checkMarks("!- a.F90\n" + subroutineWith("!$acc data copy(a)|#ifdef X|!$acc end data|#endif"));
 }
 
+TEST_CASE("an include file that is missing may hold an END only if it stands among the statements") {
+  checkMarks("subroutine s(a)\ninclude 'mpif.h'\nreal :: a(9)\n!$acc kernels" + error("missing-end") +
+             "\na = 0\nend\n");
+  checkMarks("subroutine s(a)\nreal :: a(9)\n!$acc kernels\na = 0\ninclude 'finish.h'\nend\n");
+}
+
 TEST_CASE("a map type must suit its directive") {
   checkBodies({
       "!$omp target enter data map(from: a)" + error("invalid-clause"),

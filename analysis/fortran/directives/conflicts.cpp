@@ -64,11 +64,7 @@ public:
         continue;
       Variation variation = amongThreads;
       variation.addSource(*loop->operands[0]->symbol);
-      for (const auto& [variable, own] : accesses_)
-        if (isLoopIndex(*variable)
-                ? llvm::any_of(own, isAfterItsLoop)
-                : own.front().kind != Access::Kind::Write && llvm::any_of(own, std::mem_fn(&Access::writes)))
-          variation.addUnknown(*variable);
+      addCarriedValues(variation);
       variation.follow(region_.actions, region_);
       judgeAll(loop, variation);
     }
@@ -76,6 +72,19 @@ public:
   }
 
 private:
+  /// What an iteration reads before it writes it may come from an earlier one.
+  void addCarriedValues(Variation& variation) const {
+    for (const auto& [variable, own] : accesses_) {
+      if (isLoopIndex(*variable)) {
+        if (llvm::any_of(own, isAfterItsLoop))
+          variation.addUnknown(*variable);
+      } else if (own.front().kind != Access::Kind::Write) {
+        for (const Access& write : llvm::make_filter_range(own, std::mem_fn(&Access::writes)))
+          variation.addUnknown(*write.designator);
+      }
+    }
+  }
+
   /// What differs between threads before the loop starts.
   Variation threadVariation() const {
     Variation variation;

@@ -40,8 +40,23 @@ void Variation::follow(llvm::ArrayRef<const Action*> actions, const Region& regi
     forEachPerhapsDefined(*action, [&](const Symbol& variable, const Value*) { addSource(variable); });
 }
 
+void Variation::addUnknown(const Value& designator) {
+  const Symbol& variable = variableOf(designator);
+  const auto path = pathOf(designator);
+  if (path.size() > 1 && path.front() == &variable) {
+    partlyVarying_.insert(&variable);
+    varyingComponents_.insert(path[1]);
+  } else {
+    varying_.insert(&variable);
+  }
+}
+
+size_t Variation::size() const {
+  return varying_.size() + identifying_.size() + partlyVarying_.size() + varyingComponents_.size();
+}
+
 bool Variation::follow(const Action& action, const Region& region) {
-  const size_t before = varying_.size() + identifying_.size();
+  const size_t before = size();
   const ValueList operands = action.operands;
   const bool assigns = (action.kind == Kind::Assignment && !action.detail) || action.kind == Kind::Do;
   const Symbol* target =
@@ -59,20 +74,29 @@ bool Variation::follow(const Action& action, const Region& region) {
     if (!varying_.contains(target) &&
         (mayVary(*operands[0]) || mayVary(*operands[1]) ||
          (!isCounting(*operands[0], *operands[1]) && llvm::any_of(guardsOf(action, region), varies))))
-      varying_.insert(target);
+      addUnknown(*operands[0]);
     if (target->rank == 0 && identifies(*operands[1]))
       identifying_.insert(target);
   }
-  return varying_.size() + identifying_.size() > before;
+  return size() > before;
 }
 
 bool Variation::depends(const Value& value) const {
-  return contains(value, [&](const Value& part) {
+  bool found = false;
+  walk(value, [&](const Value& part) {
+    const auto path = part.kind == ValueKind::Component ? pathOf(part) : llvm::SmallVector<const Symbol*, 4>();
+    if (path.size() == 2 && partlyVarying_.contains(path[0]) && !varying_.contains(path[0])) {
+      found |= varyingComponents_.contains(path[1]) ||
+               llvm::any_of(subscriptsOf(part), [&](const Value* subscript) { return depends(*subscript); });
+      return false;
+    }
     const Symbol* variable = part.kind == ValueKind::Object ? part.symbol : nullptr;
-    return asksForThread(part) ||
-           (variable && (varying_.contains(variable) ||
-                         (variable->kind == SymbolKind::Associate && variable->value && depends(*variable->value))));
+    found |= asksForThread(part) ||
+             (variable && (varying_.contains(variable) || partlyVarying_.contains(variable) ||
+                           (variable->kind == SymbolKind::Associate && variable->value && depends(*variable->value))));
+    return !found;
   });
+  return found;
 }
 
 bool Variation::mayVary(const Value& value) const { return depends(value) || contains(value, isUnpredictable); }

@@ -18,6 +18,8 @@ public:
   }
   /// Its value is unknown, or comes from an earlier iteration.
   void addUnknown(const Symbol& variable) { varying_.insert(&variable); }
+  /// As that, but of a structure only the component that the designator names.
+  void addUnknown(const Value& designator);
   /// Adds what the statements, which lie in the region, derive from those.
   void follow(llvm::ArrayRef<const Action*> actions, const Region& region);
 
@@ -32,9 +34,13 @@ public:
 
 private:
   bool follow(const Action& action, const Region& region);
+  size_t size() const;
 
   SymbolSet varying_;
   SymbolSet identifying_;
+  /// The structures of which only some components vary, and those components, whichever structure they are of.
+  SymbolSet partlyVarying_;
+  SymbolSet varyingComponents_;
 };
 
 } // namespace gpuls::fortran

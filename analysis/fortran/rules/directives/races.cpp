@@ -40,9 +40,9 @@ Edits listVariable(const RuleContext& context, const Region& region, const Confl
 }
 
 /// `distribute` takes no reduction, but its teams do.
-const Region& reducingRegionOf(const Region& loop) {
+const Region* reducingRegionOf(const Region& loop) {
   const Region* teams = loop.form().allows(Name::of("reduction")) ? nullptr : loop.innermost({"teams"});
-  return teams ? *teams : loop;
+  return teams ? teams : &loop;
 }
 
 class RaceReport {
@@ -139,17 +139,16 @@ private:
 
   Edits addReductions(const std::string& operation) const {
     const auto add = [&](const Found& each) {
-      return listVariable(context_, reducingRegionOf(*each.region), each.conflict, {"reduction", operation});
+      return listVariable(context_, *reducingRegionOf(*each.region), each.conflict, {"reduction", operation});
     };
     Edits edits = add(nest_.front());
     for (const Found& outer : nest_.drop_front())
-      if (outer.conflict.kind == Kind::Accumulation && outer.region != &reducingRegionOf(region_))
+      if (outer.conflict.kind == Kind::Accumulation && outer.region != reducingRegionOf(region_))
         edits = together({add(outer), edits});
     // Only a reduction on the `target` directive itself maps its variable.
     const Found& outermost = nest_.back();
     const Region* target = region_.isOpenAcc() ? nullptr : region_.computeRegion();
-    if (!target || target == &reducingRegionOf(*outermost.region) ||
-        outermost.conflict.sharing.role != DataRole::Shared)
+    if (!target || target == reducingRegionOf(*outermost.region) || outermost.conflict.sharing.role != DataRole::Shared)
       return edits;
     const Sharing mapping = mappingOf(regions_, *target, *conflict_.variable);
     if (mapping.role != DataRole::FirstPrivate || mapping.cause != RoleCause::Implicit)

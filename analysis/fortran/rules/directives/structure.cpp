@@ -15,6 +15,14 @@ using Kind = StatementKind;
 constexpr Rule needsLoop{"directive-needs-loop", Severity::Error};
 constexpr Rule branchOutOfRegion{"branch-out-of-region", Severity::Error};
 
+/// A file that is included ahead of a declaration, as `mpif.h` is, can hold no region.
+bool isAheadOfDeclaration(const ParsedFile& file, StatementIndex include) {
+  const auto rest = llvm::ArrayRef(file.statements).drop_front(include).drop_while([](const Statement* each) {
+    return each->kind == Kind::MissingInclude || each->kind == Kind::Ignored;
+  });
+  return !rest.empty() && rest.front()->kind >= Kind::Use && rest.front()->kind <= Kind::TypeDefinition;
+}
+
 /// Whether the procedure may have statements or directives that we cannot see or read.
 bool hasGaps(const RuleContext& context, const Scope& unit, Dialect dialect) {
   const ParsedFile& file = context.file;
@@ -24,7 +32,7 @@ bool hasGaps(const RuleContext& context, const Scope& unit, Dialect dialect) {
     const auto isUnknown = [&](const OffloadClause& clause) { return !clause.form && !directive->isOwnList(clause); };
     if (directive ? directive->dialect == dialect && (!directive->form || llvm::any_of(directive->clauses, isUnknown) ||
                                                       file.source->statements[index].damaged)
-                  : statement.error || statement.kind == Kind::MissingInclude)
+                  : statement.error || (statement.kind == Kind::MissingInclude && !isAheadOfDeclaration(file, index)))
       return true;
   }
   return file.lacksMacros || llvm::any_of(file.nesting.faults, [&](const NestingFault& fault) {
