@@ -3,7 +3,7 @@ find_library(CLANG_LIBRARY NAMES clang-cpp libclang-cpp.so.${LLVM_VERSION_MAJOR}
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gpuls-worker ${sources})
-target_link_libraries(gpuls-worker PRIVATE gpuls_hip gpuls_backend gpuls_verify_traffic ${CLANG_LIBRARY} LLVM)
+target_link_libraries(gpuls-worker PRIVATE gpuls_hip gpuls_hip_index gpuls_backend gpuls_verify_traffic ${CLANG_LIBRARY} LLVM)
 gpuls_precompile(gpuls-worker ir)
 
 find_program(DEVICE_COMPILER clang HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)

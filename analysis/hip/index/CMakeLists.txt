@@ -1,0 +1,1 @@
+gpuls_layer(gpuls_hip_index HEADERS clang gpuls_hip_ide gpuls_project_files)
