@@ -4,7 +4,9 @@
 #include "analysis/fortran/ide/occurrences.h"
 #include "server/engine/bridge/bridge.h"
 #include "server/engine/hip/readings.h"
+#include "server/engine/index/navigation.h"
 #include "server/lsp/features.h"
+#include "server/lsp/index_requests.h"
 
 namespace gpuls::lsp {
 namespace {
@@ -31,51 +33,50 @@ std::vector<Location> referencesTo(Location name, bool withDeclarations, Session
   return fortran::findReferences({workspace, view, name.span.begin, {}, &session.usesOf(workspace)}, withDeclarations);
 }
 
-/// A question for a HIP file that may have a Fortran procedure's other side.
+/// A HIP file that may define the function of a Fortran interface.
 struct Search {
   FileId file;
   FileSettings settings;
   std::string label;
-  bool wantsDefinition = false;
 
   /// Slow. Invalid if the file has no such function.
-  Location findFunction(HipService& hip, const Cancellation& cancellation) const {
+  Location findDefinition(HipService& hip, const Cancellation& cancellation) const {
     if (!hip.readings().cFunctionsOf(file, settings))
       hip.check(file, settings, /*compile=*/false, cancellation);
     if (const auto functions = hip.readings().cFunctionsOf(file, settings))
       for (const backend::CFunction& function : functions->all)
-        if (function.name == label && function.isDefinition == wantsDefinition)
+        if (function.name == label && function.isDefinition)
           return function.location;
     return {};
   }
 };
 
-std::vector<HipSymbol> findSymbols(llvm::ArrayRef<Search> searches, bool withUses, HipService& hip,
-                                   const Cancellation& cancellation) {
-  std::vector<HipSymbol> symbols;
-  for (const Search& search : searches)
-    if (const Location name = search.findFunction(hip, cancellation); name.valid())
-      symbols.push_back(withUses ? orFail(hip.symbolAt(name, search.settings, HipService::Reach::Uses, cancellation))
-                                 : HipSymbol{.definitions = {name}});
-  return symbols;
+/// `inFortran` is the answer if there are none.
+void replyWithDefinitions(llvm::ArrayRef<FileId> hipFiles, const std::string& label, const Json& inFortran,
+                          Session& session, const Reply& reply) {
+  std::vector<Search> searches;
+  for (const FileId file : hipFiles)
+    searches.push_back({file, session.engine.settingsOf(file, Language::Hip), label});
+  session.scheduler.runInLane(Scheduler::Lane::HipReading, [=, &session] {
+    reply.attempt([&] {
+      std::vector<Location> places;
+      for (const Search& search : searches)
+        if (const Location name = search.findDefinition(session.engine.hip(), reply.cancellation()); name.valid())
+          places.push_back(name);
+      session.scheduler.post([=, &session] {
+        reply.attempt([&] { reply(places.empty() ? inFortran : locationsJson(session, places)); });
+      });
+    });
+  });
 }
 
-Json withPlacesOf(llvm::ArrayRef<HipSymbol> symbols, Json answer, HipRequest request, Session& session) {
-  if (request == HipRequest::Definition && !symbols.empty())
-    answer.clear();
-  for (const HipSymbol& symbol : symbols) {
-    // Other interfaces may stand for the same function.
-    std::vector<Location> places = placesInFortran(symbol, request, session);
-    llvm::append_range(places, symbol.uses);
-    if (request != HipRequest::Uses) {
-      llvm::append_range(places, symbol.definitions);
-      llvm::append_range(places, symbol.declarations);
-    }
-    for (Json& place : locationsJson(session, places))
-      if (llvm::find(answer, place) == answer.end())
-        answer.push_back(std::move(place));
-  }
-  return answer;
+void addPlacesOf(const HipSymbol& symbol, HipRequest request, Session& session, Json& answer) {
+  // Other interfaces may stand for the same function.
+  std::vector<Location> places = placesInFortran(symbol, request, session);
+  llvm::append_range(places, placesOf(symbol, request));
+  for (Json& place : locationsJson(session, places))
+    if (llvm::find(answer, place) == answer.end())
+      answer.push_back(std::move(place));
 }
 
 } // namespace
@@ -100,22 +101,21 @@ std::vector<Location> placesInFortran(const HipSymbol& symbol, HipRequest reques
 void replyWithPlacesInHip(HipRequest request, Session& session, const fortran::Query& query,
                           llvm::ArrayRef<Location> inFortran, const Reply& reply) {
   const bool withUses = request != HipRequest::Definition;
-  std::vector<Search> searches;
-  if (const std::optional<Binding> binding = bindingAt(query); binding && (withUses || !binding->isDefinition))
-    for (const FileId file : session.checker.bridge().hipFilesOf(*binding))
-      searches.push_back(
-          {file, session.engine.settingsOf(file, Language::Hip), binding->label, !binding->isDefinition});
-  if (searches.empty())
+  const std::optional<Binding> binding = bindingAt(query);
+  const std::vector<FileId> hipFiles = binding && (withUses || !binding->isDefinition)
+                                           ? session.checker.bridge().hipFilesOf(*binding)
+                                           : std::vector<FileId>();
+  if (hipFiles.empty())
     return replyWithPlaces(session, inFortran, reply);
   // Converted now, since the text may change in the meantime.
-  const Json answer = locationsJson(session, inFortran);
-  session.scheduler.runInLane(withUses ? Scheduler::Lane::HipCompiling : Scheduler::Lane::HipReading, [=, &session] {
-    reply.attempt([&] {
-      session.scheduler.post(
-          [=, &session, symbols = findSymbols(searches, withUses, session.engine.hip(), reply.cancellation())] {
-            reply.attempt([&] { reply(withPlacesOf(symbols, answer, request, session)); });
-          });
-    });
+  const Json own = locationsJson(session, inFortran);
+  if (!withUses)
+    return replyWithDefinitions(hipFiles, binding->label, own, session, reply);
+  replyFromIndex(session, reply, [=, label = binding->label, &session](indexing::Lookup& lookup) {
+    Json answer = own;
+    for (const FileId file : hipFiles)
+      addPlacesOf(indexing::findCFunction(lookup, label, file), request, session, answer);
+    return answer;
   });
 }
 

@@ -112,8 +112,10 @@ private:
 
   void exit() {
     client_.cancelAllRequests();
-    if (session_)
+    if (session_) {
       session_->checker.stop();
+      session_->hipIndexer.stop();
+    }
     scheduler_.stop();
     session_.reset();
     onExit_(phase_ == Phase::ShutDown ? 0 : 1);

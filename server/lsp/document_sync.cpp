@@ -11,6 +11,7 @@ void didOpen(Session& session, const protocol::DidOpenTextDocumentParams& params
   const Document& document = session.documents.open(params);
   session.adopt(document);
   session.checker.fileChanged(document.file);
+  session.hipIndexer.fileChanged(document.file);
 }
 
 void didChange(Session& session, const protocol::DidChangeTextDocumentParams& params) {
@@ -24,6 +25,7 @@ void didChange(Session& session, const protocol::DidChangeTextDocumentParams& pa
     session.kernels.cursor = {document->file, {offset, offset}};
   }
   session.checker.fileChanged(document->file);
+  session.hipIndexer.fileEdited(document->file);
 }
 
 void didClose(Session& session, const protocol::TextDocumentParams& params) {
@@ -33,6 +35,7 @@ void didClose(Session& session, const protocol::TextDocumentParams& params) {
   session.indexer.postpone();
   session.documents.close(file);
   session.checker.fileChanged(file);
+  session.hipIndexer.fileChanged(file);
 }
 
 } // namespace

@@ -1,8 +1,10 @@
 #include "server/lsp/hip_requests.h"
 
 #include "protocol/markup.h"
+#include "server/engine/index/navigation.h"
 #include "server/lsp/bridge_navigation.h"
 #include "server/lsp/features.h"
+#include "server/lsp/index_requests.h"
 
 namespace gpuls::lsp {
 namespace {
@@ -40,16 +42,15 @@ std::optional<Subject> subjectAt(Session& session, const std::string& uri, proto
                  textOrEmpty(session.engine.files(), file)};
 }
 
-/// Runs `ask` in a lane, and replies with what `write` makes of its result on the session's thread.
-template <typename Ask, typename Write>
-void askWorker(Session& session, Scheduler::Lane lane, const Subject& subject, const Reply& reply, const Ask& ask,
-               const Write& write) {
-  session.scheduler.runInLane(lane, [=, &session] {
+/// Runs `ask` in a lane, and gives its result to `take` on the session's thread.
+template <typename Ask, typename Take>
+void askWorker(Session& session, const Subject& subject, const Reply& reply, const Ask& ask, const Take& take) {
+  session.scheduler.runInLane(Scheduler::Lane::HipReading, [=, &session] {
     reply.attempt([&] {
       session.scheduler.post([=, &session, found = orFail(ask())] {
         reply.attempt([&] {
           subject.requireUnchanged(session);
-          reply(write(found));
+          take(found);
         });
       });
     });
@@ -66,30 +67,6 @@ void whenRead(Session& session, const Subject& subject, const Reply& reply, cons
       work();
     });
   });
-}
-
-Reach reachOf(HipRequest request) {
-  switch (request) {
-  case HipRequest::Hover:
-  case HipRequest::Declaration: return Reach::Name;
-  case HipRequest::Highlights: return Reach::File;
-  case HipRequest::Definition: return Reach::Definition;
-  default: return Reach::Uses;
-  }
-}
-
-std::vector<Location> placesOf(const HipSymbol& symbol, HipRequest request) {
-  if (request == HipRequest::Definition)
-    return symbol.definitions.empty() ? symbol.declarations : symbol.definitions;
-  if (request == HipRequest::Declaration)
-    return symbol.declarations.empty() ? symbol.definitions : symbol.declarations;
-  std::vector<Location> places = symbol.uses;
-  if (request != HipRequest::Uses) {
-    llvm::append_range(places, symbol.declarations);
-    llvm::append_range(places, symbol.definitions);
-  }
-  std::ranges::sort(places);
-  return places;
 }
 
 Json hoverOf(const HipSymbol& symbol, Location cursor, Session& session) {
@@ -132,7 +109,32 @@ Json answerOf(const HipSymbol& symbol, HipRequest request, const Subject& subjec
   return locationsJson(session, places);
 }
 
+/// The definition of a name that the file only declares.
+void replyWithDefinitionElsewhere(const HipSymbol& declared, const Subject& subject, Session& session,
+                                  const Reply& reply) {
+  replyFromIndex(session, reply, [=, &session](indexing::Lookup& lookup) {
+    subject.requireUnchanged(session);
+    HipSymbol symbol = declared;
+    symbol.definitions = indexing::findPlaces(lookup, subject.cursor).definitions;
+    return lookup.mustWait() ? Json() : answerOf(symbol, HipRequest::Definition, subject, session);
+  });
+}
+
 } // namespace
+
+std::vector<Location> placesOf(const HipSymbol& symbol, HipRequest request) {
+  if (request == HipRequest::Definition)
+    return symbol.definitions.empty() ? symbol.declarations : symbol.definitions;
+  if (request == HipRequest::Declaration)
+    return symbol.declarations.empty() ? symbol.definitions : symbol.declarations;
+  std::vector<Location> places = symbol.uses;
+  if (request != HipRequest::Uses) {
+    llvm::append_range(places, symbol.declarations);
+    llvm::append_range(places, symbol.definitions);
+  }
+  std::ranges::sort(places);
+  return places;
+}
 
 bool answerInHip(HipRequest request, Session& session, const protocol::TextDocumentPositionParams& params,
                  const Reply& reply) {
@@ -140,15 +142,20 @@ bool answerInHip(HipRequest request, Session& session, const protocol::TextDocum
   if (!found)
     return false;
   const Subject& subject = *found;
-  const Reach reach = subject.isBesideClangd() ? Reach::Name : reachOf(request);
+  const Reach reach = request == HipRequest::Highlights ? Reach::File : Reach::Name;
   const auto work = [=, &session] {
-    // A search through other files must not hold up the findings of this one.
     askWorker(
-        session, reach == Reach::Uses ? Scheduler::Lane::HipCompiling : Scheduler::Lane::HipReading, subject, reply,
+        session, subject, reply,
         [=, &session] {
           return session.engine.hip().symbolAt(subject.cursor, subject.settings, reach, reply.cancellation());
         },
-        [=, &session](const HipSymbol& symbol) { return answerOf(symbol, request, subject, session); });
+        [=, &session](const HipSymbol& symbol) {
+          if (request == HipRequest::Definition && symbol.isShared && symbol.definitions.empty() &&
+              !subject.isBesideClangd())
+            replyWithDefinitionElsewhere(symbol, subject, session, reply);
+          else
+            reply(answerOf(symbol, request, subject, session));
+        });
   };
   if (subject.isBesideClangd() && (request == HipRequest::Hover || request == HipRequest::Highlights))
     reply(answerOf({}, request, subject, session));
@@ -171,11 +178,11 @@ bool askHipWorker(backend::HipEditorMethod method, Session& session, const std::
     subject.relevantBytes = subject.cursor.span.begin;
   const auto work = [=, &session] {
     askWorker(
-        session, Scheduler::Lane::HipReading, subject, reply,
+        session, subject, reply,
         [=, &session] {
           return session.engine.hip().answer(method.name, subject.cursor, subject.settings, reply.cancellation());
         },
-        [=](const std::string& answer) { return write(subject.cursor.file, answer); });
+        [=](const std::string& answer) { reply(write(subject.cursor.file, answer)); });
   };
   if (subject.isBesideClangd())
     reply(nullptr);

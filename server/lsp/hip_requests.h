@@ -8,6 +8,10 @@ namespace gpuls::lsp {
 
 enum class HipRequest : uint8_t { Hover, Definition, Declaration, Uses, UsesAndDeclarations, Highlights };
 
+/// Those of the symbol's places that the request is for.
+std::vector<Location> placesOf(const backend::HipSymbol& symbol, HipRequest request);
+
+/// References are for `findReferencesInIndex`; here they get only the places in Fortran.
 /// False, with no reply, if the file is not HIP.
 bool answerInHip(HipRequest request, Session& session, const protocol::TextDocumentPositionParams& params,
                  const Reply& reply);

@@ -2,8 +2,10 @@
 #include "analysis/fortran/ide/rename.h"
 #include "analysis/fortran/source/line_markers.h"
 #include "server/engine/fortran/finding_merging.h"
+#include "server/engine/index/navigation.h"
 #include "server/lsp/bridge_navigation.h"
 #include "server/lsp/features.h"
+#include "server/lsp/index_requests.h"
 
 namespace gpuls::lsp {
 namespace {
@@ -29,6 +31,13 @@ void definition(Session& session, const TextDocumentPositionParams& params, cons
 void declaration(Session& session, const TextDocumentPositionParams& params, const Reply& reply) {
   if (!answerInHip(HipRequest::Declaration, session, params, reply))
     goTo<fortran::findDeclaration>(session, params, reply);
+}
+
+void implementation(Session& session, const TextDocumentPositionParams& params, const Reply& reply) {
+  if (!answerFromIndex(session, params, reply, [&session](indexing::Lookup& lookup, Location cursor) {
+        return locationsJson(session, indexing::findImplementations(lookup, cursor));
+      }))
+    goTo<fortran::findImplementations>(session, params, reply);
 }
 
 /// A large project has only those of one configuration, with the names that seem to stand in its inactive branches.
@@ -63,7 +72,7 @@ std::vector<Location> findInAllConfigurations(Session& session, const Query& que
 
 void references(Session& session, const protocol::ReferenceParams& params, const Reply& reply) {
   const HipRequest request = params.includeDeclaration ? HipRequest::UsesAndDeclarations : HipRequest::Uses;
-  if (!answerInHip(request, session, params, reply))
+  if (!findReferencesInIndex(request, session, params, reply) && !answerInHip(request, session, params, reply))
     withQuery(session, params.uri, params.position, reply, [&](const Query& query) {
       replyWithPlacesInHip(request, session, query, findInAllConfigurations(session, query, params.includeDeclaration),
                            reply);
@@ -78,6 +87,8 @@ void highlights(Session& session, const TextDocumentPositionParams& params, cons
 }
 
 void prepareRename(Session& session, const TextDocumentPositionParams& params, const Reply& reply) {
+  if (prepareRenameInIndex(session, params, reply))
+    return;
   answerAt(session, params.uri, params.position, reply, [&](const Query& query) {
     const fortran::RenameTarget target = fortran::prepareRename(query);
     if (!target.refusal.empty())
@@ -88,6 +99,8 @@ void prepareRename(Session& session, const TextDocumentPositionParams& params, c
 
 void rename(Session& session, const protocol::RenameParams& params, const Reply& reply) {
   session.disk.catchUpFully();
+  if (renameInIndex(session, params, reply))
+    return;
   for (unsigned tries = 0; tries < mostTriesAtEdits; ++tries) {
     bool isStale = false;
     withQuery(session, params.uri, params.position, reply, [&](const Query& query) {
@@ -130,12 +143,13 @@ void addNavigation(Handlers& handlers) {
   handlers.addRequest("textDocument/definition", definition);
   handlers.addRequest("textDocument/declaration", declaration);
   handlers.addRequest("textDocument/typeDefinition", goTo<fortran::findTypeDefinition>);
-  handlers.addRequest("textDocument/implementation", goTo<fortran::findImplementations>);
+  handlers.addRequest("textDocument/implementation", implementation);
   handlers.addRequest("textDocument/references", references);
   handlers.addRequest("textDocument/documentHighlight", highlights);
   handlers.addRequest("textDocument/prepareRename", prepareRename);
   handlers.addRequest("textDocument/rename", rename);
   handlers.addRequest("textDocument/documentLink", documentLinks);
+  handlers.addRequest("textDocument/switchSourceHeader", switchSourceHeader);
 }
 
 } // namespace gpuls::lsp

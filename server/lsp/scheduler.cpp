@@ -1,5 +1,7 @@
 #include "server/lsp/scheduler.h"
 
+#include "server/engine/index/unit_reader.h"
+
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -43,8 +45,8 @@ public:
   std::mutex mutex;
   Cancellation untilNextMessage;
   asio::thread_pool session{1};
-  std::array<asio::thread_pool, 4> lanes{asio::thread_pool(1), asio::thread_pool(1), asio::thread_pool(1),
-                                         asio::thread_pool(1)};
+  std::array<asio::thread_pool, 5> lanes{asio::thread_pool(1), asio::thread_pool(1), asio::thread_pool(1),
+                                         asio::thread_pool(1), asio::thread_pool(indexing::UnitReader::concurrency())};
 };
 
 Scheduler::Scheduler(std::function<void(const std::string&)> onFailure) : state_(std::make_unique<State>()) {

@@ -13,8 +13,8 @@ class Scheduler {
 public:
   using Task = std::function<void()>;
 
-  /// Work in one lane never waits for another lane.
-  enum class Lane : uint8_t { HipReading, HipCompiling, FortranCompiling, DiskChecking };
+  /// Work in one lane never waits for another lane. Only `HipIndexing` has several threads.
+  enum class Lane : uint8_t { HipReading, HipCompiling, FortranCompiling, DiskChecking, HipIndexing };
 
   /// `onFailure` runs on the session's thread with the message of an exception that escaped from a task.
   explicit Scheduler(std::function<void(const std::string&)> onFailure);

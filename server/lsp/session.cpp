@@ -78,6 +78,7 @@ void Session::settingsChanged() {
   for (const std::string& folder : folders_)
     engine.project().searchProjectOf(folder);
   checker.projectChanged();
+  hipIndexer.projectChanged();
   for (const Document& document : documents.all())
     searchAndWatch(document);
 }
@@ -114,9 +115,12 @@ void Session::apply(const DiskChanges& changes) {
     engine.files().forgetDiskText(file);
     if (!documents.find(file))
       checker.fileChanged(file);
+    hipIndexer.fileChanged(file);
     engine.configurations().sourceSaved(file);
     mayChangeSettings = mayChangeSettings || engine.configurations().restOn(file);
   }
+  if (changes.listing)
+    hipIndexer.listingChanged();
   if (mayChangeSettings)
     settingsChanged();
   else if (changes.listing && engine.refreshFileList())

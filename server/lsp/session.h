@@ -4,6 +4,7 @@
 #include "analysis/fortran/ide/use_index.h"
 #include "server/lsp/checker.h"
 #include "server/lsp/disk_sync.h"
+#include "server/lsp/hip_indexer.h"
 #include "server/lsp/indexer.h"
 
 namespace gpuls::lsp {
@@ -33,6 +34,7 @@ public:
   Publisher publisher{engine, documents, views, client, capabilities.features};
   fortran::SymbolIndex symbols{engine.workspace()};
   Indexer indexer{*this};
+  HipIndexer hipIndexer{*this};
   KernelBoard kernels;
   Checker checker;
   DiskSync disk{*this};

@@ -1,13 +1,18 @@
 #include "analysis/fortran/ide/hierarchy.h"
 #include "analysis/fortran/ide/region_outline.h"
+#include "server/engine/index/hierarchy.h"
+#include "server/engine/index/navigation.h"
 #include "server/lsp/features.h"
-#include "server/lsp/hip_requests.h"
+#include "server/lsp/index_requests.h"
 
 namespace gpuls::lsp {
 namespace {
 
 using fortran::Query;
+using indexing::Lookup;
 using protocol::HierarchyItemParams;
+
+constexpr size_t mostSymbols = 500;
 
 /// Only kinds that every client knows.
 protocol::SymbolKind symbolKindOf(EntityKind kind) {
@@ -74,12 +79,29 @@ void documentSymbols(Session& session, const protocol::TextDocumentParams& param
              [&](const Query& query) { return outlineJson(session, fortran::outlineWithRegions(query.view)); });
 }
 
-void workspaceSymbols(Session& session, const protocol::WorkspaceSymbolParams& params, const Reply& reply) {
-  constexpr size_t mostSymbols = 500;
+/// The best of both languages.
+Json bestSymbols(Session& session, llvm::StringRef query, llvm::ArrayRef<fortran::ProjectSymbol> symbols) {
+  const llvm::StringRef name = (query.contains("::") ? query.rsplit("::").second : query).trim();
+  std::multimap<unsigned, const fortran::ProjectSymbol*> ranked;
+  for (const fortran::ProjectSymbol& symbol : symbols)
+    ranked.emplace(fortran::fuzzyDistance(name, symbol.name).value_or(0), &symbol);
   Json list = Json::array();
-  for (const auto& symbol : session.symbols.search(params.query, mostSymbols, reply.cancellation()))
-    list.push_back(symbolInformation(session, symbol.name, symbol.kind, symbol.location, symbol.container));
-  reply(list);
+  for (const fortran::ProjectSymbol* symbol : llvm::make_second_range(ranked))
+    if (list.size() < mostSymbols)
+      list.push_back(symbolInformation(session, symbol->name, symbol->kind, symbol->location, symbol->container));
+  return list;
+}
+
+void workspaceSymbols(Session& session, const protocol::WorkspaceSymbolParams& params, const Reply& reply) {
+  const std::string& query = params.query;
+  if (!session.hipIndexer.isWanted())
+    return reply(bestSymbols(session, query, session.symbols.search(query, mostSymbols, reply.cancellation())));
+  replyFromIndex(session, reply, [query, reply, &session](Lookup& lookup) {
+    std::vector<fortran::ProjectSymbol> symbols = indexing::searchSymbols(lookup, query, mostSymbols);
+    if (!lookup.mustWait())
+      llvm::append_range(symbols, session.symbols.search(query, mostSymbols, reply.cancellation()));
+    return bestSymbols(session, query, symbols);
+  });
 }
 
 Json hierarchyItem(Session& session, const NamedItem& item) {
@@ -88,32 +110,49 @@ Json hierarchyItem(Session& session, const NamedItem& item) {
   return result;
 }
 
-template <typename Params, std::vector<NamedItem> (*Find)(const Query&)>
+Json itemsJson(Session& session, llvm::ArrayRef<NamedItem> found) {
+  Json items = Json::array();
+  for (const NamedItem& item : found)
+    if (session.documents.makeOpenable(item.location.file))
+      items.push_back(hierarchyItem(session, item));
+  return items;
+}
+
+template <typename Params, std::vector<NamedItem> (*InFortran)(const Query&),
+          std::vector<NamedItem> (*InHip)(Lookup&, Location)>
 void hierarchyItems(Session& session, const Params& params, const Reply& reply) {
-  answerAt(session, params.uri, params.position, reply, [&](const Query& query) {
-    Json items = Json::array();
-    for (const NamedItem& item : Find(query))
-      if (session.documents.makeOpenable(item.location.file))
-        items.push_back(hierarchyItem(session, item));
-    return items;
-  });
+  if (!answerFromIndex(session, params, reply, [&session](Lookup& lookup, Location cursor) {
+        return itemsJson(session, InHip(lookup, cursor));
+      }))
+    answerAt(session, params.uri, params.position, reply,
+             [&](const Query& query) { return itemsJson(session, InFortran(query)); });
+}
+
+Json callsJson(Session& session, llvm::ArrayRef<CallEdge> edges, bool areIncoming, FileId asked) {
+  Json result = Json::array();
+  for (const CallEdge& edge : edges) {
+    // The ranges are read as lying in the caller's file, so those in an included one cannot be given.
+    const FileId caller = areIncoming ? edge.item.location.file : asked;
+    Json ranges = Json::array();
+    for (const Location& call : edge.calls)
+      if (call.file == caller)
+        ranges.push_back(session.documents.rangeOf(call));
+    if (session.documents.makeOpenable(edge.item.location.file))
+      result.push_back({{areIncoming ? "from" : "to", hierarchyItem(session, edge.item)}, {"fromRanges", ranges}});
+  }
+  return result;
 }
 
 template <bool Incoming>
 void calls(Session& session, const HierarchyItemParams& params, const Reply& reply) {
+  if (answerFromIndex(session, params, reply, [&session](Lookup& lookup, Location cursor) {
+        const auto find = Incoming ? indexing::findIncomingCalls : indexing::findOutgoingCalls;
+        return callsJson(session, find(lookup, cursor), Incoming, cursor.file);
+      }))
+    return;
   answerAt(session, params.uri, params.position, reply, [&](const Query& query) {
-    Json result = Json::array();
-    for (const CallEdge& edge : Incoming ? fortran::incomingCalls(query) : fortran::outgoingCalls(query)) {
-      // The ranges are read as lying in the caller's file, so those in an included one cannot be given.
-      const FileId caller = Incoming ? edge.item.location.file : query.view.analysis.file;
-      Json ranges = Json::array();
-      for (const Location& call : edge.calls)
-        if (call.file == caller)
-          ranges.push_back(session.documents.rangeOf(call));
-      if (session.documents.makeOpenable(edge.item.location.file))
-        result.push_back({{Incoming ? "from" : "to", hierarchyItem(session, edge.item)}, {"fromRanges", ranges}});
-    }
-    return result;
+    return callsJson(session, Incoming ? fortran::incomingCalls(query) : fortran::outgoingCalls(query), Incoming,
+                     query.view.analysis.file);
   });
 }
 
@@ -126,12 +165,16 @@ void addSymbols(Handlers& handlers) {
     handlers.capabilities[provider] = true;
   handlers.addRequest("textDocument/documentSymbol", documentSymbols);
   handlers.addRequest("workspace/symbol", workspaceSymbols);
-  handlers.addRequest("textDocument/prepareCallHierarchy", hierarchyItems<AtPosition, fortran::procedureAt>);
+  handlers.addRequest("textDocument/prepareCallHierarchy",
+                      hierarchyItems<AtPosition, fortran::procedureAt, indexing::findFunctionsAt>);
   handlers.addRequest("callHierarchy/incomingCalls", calls<true>);
   handlers.addRequest("callHierarchy/outgoingCalls", calls<false>);
-  handlers.addRequest("textDocument/prepareTypeHierarchy", hierarchyItems<AtPosition, fortran::typeAt>);
-  handlers.addRequest("typeHierarchy/supertypes", hierarchyItems<HierarchyItemParams, fortran::supertypes>);
-  handlers.addRequest("typeHierarchy/subtypes", hierarchyItems<HierarchyItemParams, fortran::subtypes>);
+  handlers.addRequest("textDocument/prepareTypeHierarchy",
+                      hierarchyItems<AtPosition, fortran::typeAt, indexing::findTypesAt>);
+  handlers.addRequest("typeHierarchy/supertypes",
+                      hierarchyItems<HierarchyItemParams, fortran::supertypes, indexing::findSupertypes>);
+  handlers.addRequest("typeHierarchy/subtypes",
+                      hierarchyItems<HierarchyItemParams, fortran::subtypes, indexing::findSubtypes>);
 }
 
 } // namespace gpuls::lsp

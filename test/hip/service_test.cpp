@@ -253,7 +253,7 @@ TEST_CASE("without HIP's headers, one sentence says how to get them") {
   CHECK(service.isUnread(file));
   REQUIRE(findings.missingTools.size() == 1);
   CHECK_THAT(findings.missingTools[0], Catch::Contains("ROCM_PATH") && Catch::Contains("libamdhip64-dev"));
-  CHECK(llvm::cantFail(service.symbolAt({file, {45, 45}}, {}, HipService::Reach::Uses, {})).name.empty());
+  CHECK(llvm::cantFail(service.symbolAt({file, {45, 45}}, {}, HipService::Reach::File, {})).name.empty());
 }
 
 TEST_CASE("the first ROCm that has headers or libraries gives them") {

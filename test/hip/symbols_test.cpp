@@ -90,7 +90,7 @@ TEST_CASE("an include leads to its header, and a call in a template shows its ca
   HipProject project;
   project.write("half.h", "int half(int);\nfloat half(float);\n");
   const FileId file = project.open("a.hip", "#include \"half.h\"\ntemplate <class T> T f(T x) { return half(x); }\n");
-  CHECK(linesOf(project, symbolAt(project, file, "alf.h", Reach::Definition).definitions) == Strings{"half.h:1"});
+  CHECK(linesOf(project, symbolAt(project, file, "alf.h").definitions) == Strings{"half.h:1"});
   CHECK_THAT(symbolAt(project, file, "half(x)").declaration,
              Catch::Contains("int half(int)") && Catch::Contains("float half(float)"));
 }
@@ -101,26 +101,12 @@ TEST_CASE("the caller's side picks among host and device overloads") {
   CHECK(linesOf(project, symbolAt(project, file, "pick() +").definitions) == Strings{"source.hip:4"});
   CHECK(linesOf(project, symbolAt(project, file, "pick();\n}").definitions) == Strings{"source.hip:3"});
   CHECK(linesOf(project, symbolAt(project, file, "pick(); }").definitions) == Strings{"source.hip:3", "source.hip:4"});
-  CHECK(linesOf(project, symbolAt(project, file, "pick() { return 2", Reach::Uses).uses) ==
+  CHECK(linesOf(project, symbolAt(project, file, "pick() { return 2", Reach::File).uses) ==
         Strings{"source.hip:11", "source.hip:5"});
-  CHECK(linesOf(project, symbolAt(project, file, "clear(T", Reach::Uses).uses) ==
+  CHECK(linesOf(project, symbolAt(project, file, "clear(T", Reach::File).uses) ==
         Strings{"source.hip:15", "source.hip:16"});
-  CHECK(linesOf(project, symbolAt(project, file, "threads =", Reach::Uses).uses) ==
+  CHECK(linesOf(project, symbolAt(project, file, "threads =", Reach::File).uses) ==
         Strings{"source.hip:15", "source.hip:16"});
-}
-
-TEST_CASE("definitions and uses are found in files that are not open, but not in another program") {
-  HipProject project;
-  project.write("solver.h", "void solve(float* x);\n");
-  project.write("solver.hip",
-                "#include \"solver.h\"\nvoid solve(int) {}\nvoid solve(float*) {}\nvoid f() { solve(1); }");
-  project.write("other.hip", "#include \"solver.h\"\nvoid g(float* x) { solve(x); }");
-  project.write("variant.hip", "void solve(float*) {}\nvoid h(float* x) { solve(x); }");
-  const FileId file = project.open("main.hip", "#include \"solver.h\"\nint main() { solve(nullptr); }");
-  const backend::HipSymbol symbol = symbolAt(project, file, "solve(", Reach::Uses);
-  CHECK(linesOf(project, symbol.definitions) == Strings{"solver.hip:3"});
-  CHECK(linesOf(project, symbol.declarations) == Strings{"solver.h:1"});
-  CHECK(linesOf(project, symbol.uses) == Strings{"main.hip:2", "other.hip:2"});
 }
 
 } // namespace gpuls::test

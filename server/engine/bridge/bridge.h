@@ -23,7 +23,8 @@ public:
   /// Each gives its own side of the mismatches.
   Findings checkFortran(const fortran::FileAnalysis& analysis);
   Findings checkHip(FileId file);
-  bool hasHipFiles() { return !cSources_.hipFiles().empty(); }
+  bool hasHipFiles() { return !hipFiles().empty(); }
+  std::vector<FileId> hipFiles() { return cSources_.hipFiles(); }
 
   /// The HIP files that may define an interface's function, or the nearest that names a Fortran procedure.
   std::vector<FileId> hipFilesOf(const bridge::Binding& binding);
@@ -34,6 +35,8 @@ public:
   };
   /// What stands in Fortran for the function that a HIP file knows by that name.
   std::vector<Bound> bindingsOf(llvm::StringRef name, FileId hipFile);
+  /// In the whole project.
+  std::vector<Bound> allBindings(llvm::StringRef label);
 
 private:
   struct FortranFile {
@@ -45,8 +48,6 @@ private:
   };
 
   void listFortranFiles();
-  /// In the whole project.
-  std::vector<Bound> allBindings(llvm::StringRef label);
   std::shared_ptr<const backend::CFunctions> functionsOf(FileId hipFile);
   std::vector<bridge::Mismatch> compare(const fortran::FileAnalysis& analysis, const bridge::Binding& binding,
                                         Findings& findings);

@@ -81,8 +81,7 @@ bool mayStartDeviceFunction(llvm::StringRef head) {
                                          (head.ends_with("::") || hasWord(head, "[A-Z_][A-Z0-9_]+")));
 }
 
-} // namespace
-
+/// The other source files that have the name, the nearest first.
 std::vector<FileId> findSourcesMentioning(llvm::StringRef name, FileId user, llvm::StringRef project,
                                           FileStore& files) {
   std::vector<FileId> found;
@@ -95,6 +94,8 @@ std::vector<FileId> findSourcesMentioning(llvm::StringRef name, FileId user, llv
   }
   return found;
 }
+
+} // namespace
 
 Location findDeviceDefinition(llvm::StringRef name, bool isFunction, FileId user, llvm::StringRef project,
                               FileStore& files) {

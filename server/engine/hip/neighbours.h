@@ -10,9 +10,6 @@ namespace gpuls {
 Location findDeviceDefinition(llvm::StringRef name, bool isFunction, FileId user, llvm::StringRef project,
                               FileStore& files);
 
-/// The other source files that have the name, the nearest first.
-std::vector<FileId> findSourcesMentioning(llvm::StringRef name, FileId user, llvm::StringRef project, FileStore& files);
-
 /// The nearest folder of the project in which an `#include` of that name would find a file; empty if there is none.
 std::string findIncludeFolder(llvm::StringRef name, const std::string& user, llvm::StringRef project);
 

@@ -9,7 +9,7 @@
 #include "server/engine/hip/verdicts.h"
 
 #include <llvm/Support/Path.h>
-#include <llvm/Support/ThreadPool.h>
+#include <llvm/Support/Threading.h>
 
 namespace gpuls {
 namespace {
@@ -20,8 +20,6 @@ constexpr Rule hipFileUnread{"hip-file-unread", Severity::Warning};
 
 /// Each reads a file's views side by side, and holds some trees.
 constexpr unsigned maxWorkers = 4;
-/// Each takes Clang a second or two.
-constexpr size_t maxFilesSearched = 32;
 constexpr std::chrono::seconds timeLimit{180};
 
 std::set<Location> clangErrorsOf(const backend::HipReading& reading) {
@@ -90,18 +88,12 @@ public:
                                               const Cancellation& cancellation) {
     if (!canRead(cursor.file))
       return backend::HipSymbol();
-    const backend::HipSymbolQuery query{.request = requestFor(cursor.file, settings),
-                                        .cursor = cursor,
-                                        .findsUses = reach == Reach::File || reach == Reach::Uses};
+    const backend::HipSymbolQuery query{
+        .request = requestFor(cursor.file, settings), .cursor = cursor, .findsUses = reach == Reach::File};
     const WorkerReply reply = call("hip/symbol", encode(query, files_), query.request, cancellation);
     if (reply.status == WorkerReply::Status::Failed)
       return llvm::createStringError(reply.payload);
-    if (!reply.done())
-      return backend::HipSymbol();
-    backend::HipSymbol symbol = backend::decodeHipSymbol(reply.payload, files_);
-    if (symbol.isShared && (reach == Reach::Uses || (reach == Reach::Definition && symbol.definitions.empty())))
-      addPlacesInOtherFiles(symbol, requests.includerOf(cursor.file, settings).source, settings, cancellation);
-    return symbol;
+    return reply.done() ? backend::decodeHipSymbol(reply.payload, files_) : backend::HipSymbol();
   }
 
   llvm::Expected<std::string> answer(llvm::StringRef method, Location cursor, const FileSettings& settings,
@@ -216,34 +208,6 @@ private:
     }
     requests.chooseDialect(request);
     return request.dialect != before;
-  }
-
-  /// Those files are read with the settings of the one that asks.
-  void addPlacesInOtherFiles(backend::HipSymbol& symbol, FileId source, const FileSettings& settings,
-                             const Cancellation& cancellation) {
-    std::vector<std::shared_future<WorkerReply>> replies;
-    llvm::DefaultThreadPool pool(llvm::hardware_concurrency(workers_.size()));
-    for (const FileId other : findSourcesMentioning(symbol.name, source, settings.projectFolder, files_))
-      if (replies.size() < maxFilesSearched)
-        replies.push_back(pool.async([&, other] {
-          const backend::HipSymbolQuery query{
-              .request = requestFor(other, settings), .name = symbol.name, .keys = symbol.keys};
-          return call("hip/symbol", encode(query, files_), query.request, cancellation);
-        }));
-    for (const auto& reply : replies) {
-      if (!reply.get().done())
-        continue;
-      const backend::HipSymbol found = backend::decodeHipSymbol(reply.get().payload, files_);
-      // A second definition belongs to another program, as in a folder of examples.
-      const auto isKnown = [&](Location place) { return llvm::is_contained(symbol.definitions, place); };
-      if (!symbol.definitions.empty() && !found.definitions.empty() && llvm::none_of(found.definitions, isKnown))
-        continue;
-      for (const auto places :
-           {&backend::HipSymbol::definitions, &backend::HipSymbol::declarations, &backend::HipSymbol::uses})
-        for (const Location place : found.*places)
-          if (!llvm::is_contained(symbol.*places, place))
-            (symbol.*places).push_back(place);
-    }
   }
 
   backend::HipRequest requestFor(FileId file, const FileSettings& settings) {

@@ -29,8 +29,8 @@ public:
   GpuFindings check(FileId file, const FileSettings& settings, bool compile, const Cancellation& cancellation,
                     const std::function<void(const GpuFindings&)>& beforeVerdicts = nullptr);
 
-  /// How far to look for a symbol's places. Each step takes in the one before, and may read other files.
-  enum class Reach : uint8_t { Name, File, Definition, Uses };
+  /// Whether a symbol's uses in the file and its headers are wanted too. Those in other files are the index's.
+  enum class Reach : uint8_t { Name, File };
   /// The name at the offset. Empty if there is none, or it is cancelled; an error if the worker fails.
   llvm::Expected<backend::HipSymbol> symbolAt(Location cursor, const FileSettings& settings, Reach reach,
                                               const Cancellation& cancellation);

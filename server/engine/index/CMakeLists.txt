@@ -1,0 +1,1 @@
+gpuls_layer(gpuls_engine_index HEADERS json gpuls_engine_bridge gpuls_fortran_ide)

@@ -1,0 +1,30 @@
+#include "server/engine/index/library_words.h"
+
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace gpuls::indexing {
+
+std::set<llvm::StringRef> libraryHeadersOf(llvm::ArrayRef<const Unit*> units) {
+  std::set<llvm::StringRef> headers;
+  std::set<const char*> listsSeen;
+  for (const Unit* unit : units)
+    if (listsSeen.insert(unit->libraryHeaders.data()).second)
+      for (const llvm::StringRef header : llvm::split(unit->libraryHeaders, '\n'))
+        headers.insert(header);
+  return headers;
+}
+
+LibraryWords::LibraryWords(llvm::ArrayRef<const Unit*> units, llvm::StringRef name) {
+  for (const llvm::StringRef header : libraryHeadersOf(units)) {
+    const auto text = llvm::MemoryBuffer::getFile(header);
+    if (!text)
+      continue;
+    for (const Word& word : findWords((*text)->getBuffer(), name)) {
+      headers_.insert(header);
+      isUsedAsInterface_ |=
+          word.isBeforeParenthesis || word.kind == Word::Kind::Member || word.kind == Word::Kind::Qualified;
+    }
+  }
+}
+
+} // namespace gpuls::indexing
