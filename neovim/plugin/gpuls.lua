@@ -55,6 +55,16 @@ vim.api.nvim_create_user_command('GpulsAssembly', function(command)
   require('gpuls.assembly').open({ line = vim.fn.line('.') - 1, target = command.fargs[1] })
 end, { nargs = '?', complete = complete_target, desc = 'Show the assembly of the kernel under the cursor' })
 
+vim.api.nvim_create_user_command('GpulsSwitch', function()
+  server.request(vim.api.nvim_get_current_buf(), 'textDocument/switchSourceHeader', {}, function(uri)
+    if uri then
+      vim.cmd.edit({ vim.uri_to_fname(uri), magic = { file = false, bar = false } })
+    else
+      server.notify('no header or source file goes with this one')
+    end
+  end)
+end, { desc = 'Switch between a HIP source file and its header' })
+
 local group = vim.api.nvim_create_augroup('gpuls', {})
 
 -- Not `on_attach`, which the user's own would replace.

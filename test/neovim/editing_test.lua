@@ -193,6 +193,12 @@ t.step('a HIP file gets its finding and its lens', function()
   t.equal(#t.errors_and_warnings(), 1)
 end)
 
+t.step('a HIP file leads to its header', function()
+  vim.fn.writefile({ 'void vote();' }, 'vote.h')
+  vim.cmd('GpulsSwitch')
+  t.wait_for_text(t.text, '^void vote%(%);$')
+end)
+
 t.step('the health report names the program and the compilers', function()
   vim.cmd('checkhealth gpuls')
   t.wait_for_text(t.text, 'OK gpuls %d+%.%d+.*OK running for .*flang.*gfx90a +yes')

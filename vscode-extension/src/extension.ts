@@ -71,12 +71,21 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     command("showAssembly", async (argument) => listings.show(await store.pick(kernelOf(argument)))),
     command("fixAll", applySafeFixes),
+    command("switchSourceHeader", () => switchSourceHeader(server)),
     command("restart", () => server.restart()),
     command("showLog", () => {
       server.log.show();
     }),
     command("doctor", () => doctor.run(status.file)),
   );
+}
+
+async function switchSourceHeader(server: Server): Promise<void> {
+  const document = vscode.window.activeTextEditor?.document;
+  if (!document) return;
+  const other = await server.counterpart(document.uri);
+  if (other) await vscode.window.showTextDocument(vscode.Uri.parse(other));
+  else void vscode.window.showInformationMessage("gpuls found no header or source file that goes with this one.");
 }
 
 /** Asks the providers directly: the editor's own command can come up empty while findings or settings change. */

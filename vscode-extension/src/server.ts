@@ -99,6 +99,11 @@ export class Server implements vscode.Disposable {
     return this.request("gpuls/targets", uri ? { textDocument: { uri: uri.toString() } } : {});
   }
 
+  /** The URI of a header's source file, or of a source file's header. */
+  counterpart(uri: vscode.Uri): Promise<string | null> {
+    return this.request("textDocument/switchSourceHeader", { uri: uri.toString() });
+  }
+
   configurations(uri: vscode.Uri): Promise<Configurations> {
     return this.request("gpuls/configurations", { textDocument: { uri: uri.toString() } });
   }
