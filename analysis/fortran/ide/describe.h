@@ -10,7 +10,5 @@ std::string declarationOf(const Symbol& symbol);
 /// Where data lives and for how long, or where a procedure runs. Empty if there is nothing to say.
 std::string placeOf(const Symbol& symbol);
 EntityKind kindOf(const Symbol& symbol);
-/// `4224 bytes (4.1 KiB)`
-std::string bytesInWords(int64_t bytes);
 
 } // namespace gpuls::fortran

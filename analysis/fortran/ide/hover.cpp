@@ -1,5 +1,6 @@
 #include "analysis/fortran/ide/hover.h"
 
+#include "analysis/base/byte_sizes.h"
 #include "analysis/fortran/host/file_hosts.h"
 #include "analysis/fortran/ide/describe.h"
 #include "analysis/fortran/ide/directive_hover.h"

@@ -1,5 +1,6 @@
 #include "analysis/fortran/ide/inlay_hints.h"
 
+#include "analysis/base/byte_sizes.h"
 #include "analysis/base/wording.h"
 #include "analysis/fortran/flow/gpu_model.h"
 #include "analysis/fortran/flow/uses.h"
