@@ -20,6 +20,7 @@ interface Listing {
   assembly: Assembly;
   heading: string;
   origins: Origin[];
+  isCurrent: boolean;
 }
 
 function addressOf({ uri, id, target }: KernelChoice, { name, language }: Assembly): vscode.Uri {
@@ -60,7 +61,17 @@ export class Listings implements vscode.TextDocumentContentProvider, vscode.Defi
     this.subscriptions = vscode.Disposable.from(
       vscode.workspace.registerTextDocumentContentProvider(assemblyScheme, this),
       vscode.languages.registerDefinitionProvider({ scheme: assemblyScheme }, this),
-      store.onDidChange((uri) => (this.following = this.following.then(() => this.followAll(uri)))),
+      store.onDidChange((uri) => {
+        this.followEach((_, { choice }) => choice.uri === uri);
+      }),
+      store.onDidRename(({ from, to }) => {
+        for (const { choice } of this.listings.values()) if (choice.uri === from) choice.uri = to;
+      }),
+      // A hidden tab cannot be exchanged for one of another name.
+      vscode.window.onDidChangeVisibleTextEditors((editors) => {
+        const shown = editors.map(({ document }) => document.uri.toString());
+        this.followEach((address, { isCurrent }) => !isCurrent && shown.includes(address));
+      }),
     );
   }
 
@@ -105,7 +116,7 @@ export class Listings implements vscode.TextDocumentContentProvider, vscode.Defi
     if (assembly?.range.start.line !== kernel.range.start.line) throw new Error(`${kernel.name} has moved or is gone`);
     const address = addressOf(choice, assembly);
     const heading = `${titleOf(kernel)} on ${choice.target}`;
-    this.listings.set(address.toString(), { choice, assembly, heading, origins: originsOf(assembly) });
+    this.listings.set(address.toString(), { choice, assembly, heading, origins: originsOf(assembly), isCurrent: true });
     this.changed.fire(address);
     return address;
   }
@@ -119,14 +130,20 @@ export class Listings implements vscode.TextDocumentContentProvider, vscode.Defi
     await vscode.window.showTextDocument(document, { preview: false, preserveFocus: true, viewColumn });
   }
 
-  private async followAll(source: string): Promise<void> {
+  /** One round at a time, since a round may open and close tabs. */
+  private followEach(isDue: (address: string, listing: Listing) => boolean): void {
+    this.following = this.following.then(() => this.followNow(isDue));
+  }
+
+  private async followNow(isDue: (address: string, listing: Listing) => boolean): Promise<void> {
     for (const [address, listing] of [...this.listings]) {
-      if (listing.choice.uri !== source || tabsOf(address).length === 0) continue;
+      if (!isDue(address, listing) || tabsOf(address).length === 0) continue;
       try {
         await this.follow(address, listing.choice);
       } catch (error) {
         // The old text stays, so that the reader keeps their place while the source is half typed.
-        this.listings.set(address, { ...listing, heading: `Out of date. ${messageOf(error)}`, origins: [] });
+        const heading = `Out of date. ${messageOf(error)}`;
+        this.listings.set(address, { ...listing, heading, origins: [], isCurrent: false });
         this.changed.fire(vscode.Uri.parse(address));
       }
     }
@@ -137,10 +154,10 @@ export class Listings implements vscode.TextDocumentContentProvider, vscode.Defi
     if (!now) throw new Error("The kernel is gone, or its file is closed.");
     const newAddress = await this.load(now);
     if (newAddress.toString() === address) return;
-    // The kernel has another name or target, and a tab cannot be renamed.
-    const shown = tabsOf(address).find((tab) => tab.isActive);
-    if (!shown) throw new Error("The kernel has another name or target now.");
-    await this.open(newAddress, shown.group.viewColumn);
+    // The kernel has another name, target or file, and a tab cannot be renamed.
+    const shown = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === address);
+    if (!shown?.viewColumn) throw new Error("The kernel has another name, target or file now.");
+    await this.open(newAddress, shown.viewColumn);
     await vscode.window.tabGroups.close(tabsOf(address), true);
   }
 }

@@ -17,3 +17,7 @@ export function checkOptions(settings: Record<string, unknown>): string[] {
     ...switches.filter(([key, value]) => settings[key] === value).map(([, , option]) => option),
   ];
 }
+
+/** Those that `gpuls --doctor` takes too. */
+export const doctorOptions = (settings: Record<string, unknown>): string[] =>
+  checkOptions({ ...settings, ignore: undefined, pedantic: undefined, compile: undefined });

@@ -1,6 +1,8 @@
 import { execFile } from "node:child_process";
 import * as vscode from "vscode";
+import { doctorOptions } from "./check_options";
 import type { Server } from "./server";
+import { chosenSettings } from "./settings";
 
 const address = vscode.Uri.parse("gpuls-doctor:/gpuls doctor");
 const timeout = 60_000;
@@ -23,14 +25,14 @@ export class Doctor implements vscode.TextDocumentContentProvider, vscode.Dispos
     return this.report;
   }
 
-  /** It runs in the folder of `file`, whose settings it then shows. */
+  /** For the folder of `file`, with the editor's settings. Their paths are relative to the first workspace folder. */
   async run(file: vscode.Uri | undefined): Promise<void> {
     const { path, env } = this.server.program();
-    const folder =
-      file?.scheme === "file" ? vscode.Uri.joinPath(file, "..") : vscode.workspace.workspaceFolders?.[0]?.uri;
-    const options = { env, cwd: folder?.fsPath, timeout };
+    const folder = file?.scheme === "file" ? vscode.Uri.joinPath(file, "..").fsPath : undefined;
+    const options = { env, cwd: vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? folder, timeout };
+    const args = ["--doctor", ...doctorOptions(chosenSettings()), folder ?? "."];
     const output = new Promise<string>((resolve) => {
-      execFile(path, ["--doctor"], options, (error, stdout, stderr) => {
+      execFile(path, args, options, (error, stdout, stderr) => {
         resolve(stdout + stderr || (error?.message ?? ""));
       });
     });

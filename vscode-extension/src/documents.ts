@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 const freeForm = ["f90", "f95", "f03", "f08", "f18"];
 const fixedForm = ["f", "for", "f77", "fpp", "ftn"];
 const inEitherCase = [...freeForm, ...fixedForm].flatMap((extension) => [extension, extension.toUpperCase()]);
+const mayHaveKernels = ["cuf", "hip", "cpp", "cc", "cxx", "cu", ...freeForm, ...fixedForm];
 
 /**
  * What the server is shown. Fortran goes by its name too, since it is plain text unless another extension claims it.
@@ -22,14 +23,24 @@ export const isServed = (document: vscode.TextDocument): boolean => vscode.langu
 
 export const fileNameOf = (uri: vscode.Uri): string => path.posix.basename(uri.path);
 
-/** The files in the editor's tabs, without those that VS Code has loaded for a rename or a peek. */
-export function documentsInTabs(): vscode.TextDocument[] {
-  const uris = vscode.window.tabGroups.all
+const extensionOf = (uri: vscode.Uri) => path.posix.extname(uri.path).slice(1).toLowerCase();
+
+export const loadedDocument = (uri: string): vscode.TextDocument | undefined =>
+  vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri);
+
+/** VS Code loads a restored tab only when it is shown, and until then its name must tell. */
+function mayBeServed(uri: vscode.Uri): boolean {
+  const document = loadedDocument(uri.toString());
+  return document ? isServed(document) : uri.scheme === "file" && mayHaveKernels.includes(extensionOf(uri));
+}
+
+/** The URIs of our files in the editor's tabs, without those that VS Code has loaded for a rename or a peek. */
+export function filesInTabs(): string[] {
+  return vscode.window.tabGroups.all
     .flatMap((group) => group.tabs)
-    .flatMap(({ input }) => (input instanceof vscode.TabInputText ? [input.uri.toString()] : []));
-  return vscode.workspace.textDocuments.filter(
-    (document) => isServed(document) && uris.includes(document.uri.toString()),
-  );
+    .flatMap(({ input }) =>
+      input instanceof vscode.TabInputText && mayBeServed(input.uri) ? [input.uri.toString()] : [],
+    );
 }
 
 /** Where the file is shown already; else the first column, so that it does not cover a chart or a listing. */
@@ -46,7 +57,7 @@ export function columnBeside(uri: vscode.Uri): vscode.ViewColumn {
 
 /** Asks, once, whether free-form Fortran that no extension colours should get our grammar. */
 export async function offerColours(document: vscode.TextDocument, memory: vscode.Memento): Promise<void> {
-  const extension = path.posix.extname(document.uri.path).slice(1).toLowerCase();
+  const extension = extensionOf(document.uri);
   if (document.languageId !== "plaintext" || !freeForm.includes(extension) || memory.get("offeredColours")) return;
   await memory.update("offeredColours", true);
   const accepted = await vscode.window.showInformationMessage(

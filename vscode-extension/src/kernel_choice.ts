@@ -14,9 +14,13 @@ export interface Chosen {
   report: Report;
 }
 
-/** Takes the kernel's first target unless it has `target`. */
+/** Unless the kernel has `target`, takes the first target that it was compiled for. */
 export function choose(uri: string, kernel: KnownKernel | undefined, target = ""): Chosen | undefined {
-  const report = kernel?.targets.find((entry) => entry.target === target) ?? kernel?.targets[0];
+  const reports = kernel?.targets ?? [];
+  const report =
+    reports.find((entry) => entry.target === target) ??
+    reports.find(({ status }) => status === "compiled") ??
+    reports[0];
   return kernel && report && { choice: { uri, id: kernel.id, target: report.target }, kernel, report };
 }
 

@@ -49,6 +49,9 @@ export class KernelPanel implements vscode.Disposable {
   ) {
     this.subscriptions = vscode.Disposable.from(
       store.onDidChange(this.follow),
+      store.onDidRename(({ from, to }) => {
+        if (this.shown?.choice.uri === from) this.shown.choice.uri = to;
+      }),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
         this.followCursor(textEditor);
       }),

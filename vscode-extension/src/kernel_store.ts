@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { documentsInTabs, isServed } from "./documents";
+import { filesInTabs, isServed, loadedDocument } from "./documents";
 import type { Kernel, KernelParams } from "./figures";
 import { choose, type Chosen, kernelAtLine } from "./kernel_choice";
 import { KernelIdentities, type KnownKernel } from "./kernel_identity";
@@ -14,6 +14,10 @@ export class KernelStore implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<string>();
   /** Gives the file's URI. Its assembly may be different even if its figures are not. */
   readonly onDidChange = this.changed.event;
+
+  private readonly renamed = new vscode.EventEmitter<{ from: string; to: string }>();
+  /** A file has another URI, and its kernels keep their ids. */
+  readonly onDidRename = this.renamed.event;
 
   /** The files that the server is being asked about, and whether there has been news since. */
   private readonly asking = new Map<string, boolean>();
@@ -36,6 +40,9 @@ export class KernelStore implements vscode.Disposable {
         this.identities.get(document.uri.toString())?.edit(contentChanges),
       ),
       vscode.workspace.onDidCloseTextDocument(({ uri }) => this.identities.get(uri.toString())?.close()),
+      vscode.workspace.onDidRenameFiles(({ files }) => {
+        for (const { oldUri, newUri } of files) this.followRename(oldUri.toString(), newUri.toString());
+      }),
     );
   }
 
@@ -50,7 +57,9 @@ export class KernelStore implements vscode.Disposable {
       ? await vscode.workspace.openTextDocument(vscode.Uri.parse(params.textDocument.uri))
       : editor?.document;
     if (!document || !isServed(document)) throw new Error("first put the cursor in a kernel");
-    const kernels = await this.kernelsOf(document);
+    // A lens shows before the file's kernels have been run, and the answer comes after that.
+    const progress = { location: vscode.ProgressLocation.Window, title: "Waiting for the file's kernels" };
+    const kernels = await vscode.window.withProgress(progress, () => this.kernelsOf(document));
     const line = params?.position.line ?? editor?.selection.active.line ?? 0;
     const chosen = choose(document.uri.toString(), kernelAtLine(kernels, line, params?.name), params?.target);
     if (!chosen) throw new Error("no kernel of this file has been compiled");
@@ -59,10 +68,21 @@ export class KernelStore implements vscode.Disposable {
 
   private update(isNews: boolean): void {
     const before = this.inTabs;
-    const documents = this.server.state === "running" ? documentsInTabs() : [];
-    this.inTabs = new Set(documents.map(({ uri }) => uri.toString()));
+    this.inTabs = new Set(this.server.state === "running" ? filesInTabs() : []);
     for (const uri of [...this.files.keys()]) if (!this.inTabs.has(uri)) this.set(uri, []);
-    for (const document of documents) if (isNews || !before.has(document.uri.toString())) void this.ask(document);
+    for (const uri of this.inTabs) if (isNews || !before.has(uri)) void this.ask(uri);
+  }
+
+  /** Of a file, or of a folder. */
+  private followRename(oldUri: string, newUri: string): void {
+    for (const [from, identities] of [...this.identities]) {
+      if (from !== oldUri && !from.startsWith(`${oldUri}/`)) continue;
+      const to = newUri + from.slice(oldUri.length);
+      this.identities.delete(from);
+      this.identities.set(to, identities);
+      this.renamed.fire({ from, to });
+      if (this.inTabs.has(to)) void this.ask(to);
+    }
   }
 
   /** An answer that an edit has overtaken has the places of another text, so the question is put again. */
@@ -77,18 +97,18 @@ export class KernelStore implements vscode.Disposable {
   }
 
   /** The server answers once the file is compiled, so one request at a time is enough. */
-  private async ask(document: vscode.TextDocument): Promise<void> {
-    const key = document.uri.toString();
+  private async ask(key: string): Promise<void> {
     const isAsking = this.asking.has(key);
     this.asking.set(key, true);
     if (isAsking) return;
     while (this.asking.get(key) && this.inTabs.has(key)) {
       this.asking.set(key, false);
       try {
-        const kernels = await this.kernelsOf(document);
+        const document = loadedDocument(key) ?? (await vscode.workspace.openTextDocument(vscode.Uri.parse(key)));
+        const kernels = isServed(document) ? await this.kernelsOf(document) : [];
         if (this.inTabs.has(key)) this.set(key, kernels);
       } catch (error) {
-        this.server.log.warn(`No figures for ${document.uri.fsPath}: ${messageOf(error)}`);
+        this.server.log.warn(`No figures for ${key}: ${messageOf(error)}`);
       }
     }
     this.asking.delete(key);

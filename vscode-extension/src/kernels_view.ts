@@ -75,7 +75,7 @@ function targetRow(uri: string, kernel: Kernel, report: Report): KernelRow {
 }
 
 function kernelRow(uri: string, kernel: Kernel): KernelRow {
-  const row = rowAtSource(kernel.name, uri, kernel, kernel.targets[0]?.target ?? "");
+  const row = rowAtSource(kernel.name, uri, kernel, "");
   row.contextValue = "kernel";
   row.iconPath = new vscode.ThemeIcon(kernel.kind === "loop" ? "sync" : "symbol-function");
   row.description = `${kernel.kind === "loop" ? "loop, " : ""}line ${kernel.range.start.line + 1}`;

@@ -3,10 +3,11 @@ import * as lsp from "vscode-languageclient/node";
 import { RestartingClient } from "./client";
 import { isServed, selector } from "./documents";
 import type { Assembly, Kernel, KernelParams, Targets } from "./figures";
+import { Lenses } from "./lenses";
 import type { Memory } from "./memory";
 import { findProgram, type Program } from "./program";
 import { serverSettings } from "./settings";
-import { messageOf, withoutIcons, withoutLinks } from "./text";
+import { messageOf, withoutLinks } from "./text";
 
 export type ServerState = "idle" | "starting" | "running" | "stopped";
 
@@ -35,9 +36,11 @@ export class Server implements vscode.Disposable {
 
   private client: lsp.LanguageClient | undefined;
   private restarting = Promise.resolve();
+  private readonly lenses = new Lenses();
   private readonly settingsFiles = vscode.workspace.createFileSystemWatcher("**/{.gpuls.json,compile_commands.json}");
   private readonly subscriptions = vscode.Disposable.from(
     this.log,
+    this.lenses,
     this.settingsFiles,
     this.settingsFiles.onDidCreate((uri) => this.sendFileEvent(uri, lsp.FileChangeType.Created)),
     this.settingsFiles.onDidChange((uri) => this.sendFileEvent(uri, lsp.FileChangeType.Changed)),
@@ -202,7 +205,7 @@ export class Server implements vscode.Disposable {
         next(uri, findings);
         if (findings.length > 0) this.published.fire(uri);
       },
-      provideCodeLenses: async (document, token, next) => withAssemblyLenses((await next(document, token)) ?? []),
+      provideCodeLenses: async (document, token, next) => this.lenses.adapt((await next(document, token)) ?? []),
     };
   }
 
@@ -235,20 +238,4 @@ function showMessage({ type, message }: lsp.ShowMessageParams): void {
   if (type === lsp.MessageType.Error) void vscode.window.showErrorMessage(text);
   else if (type === lsp.MessageType.Warning) void vscode.window.showWarningMessage(text);
   else void vscode.window.showInformationMessage(text);
-}
-
-/** Ahead of each kernel's figures, which a narrow editor cuts off, a lens for the assembly of its first target. */
-function withAssemblyLenses(lenses: vscode.CodeLens[]): vscode.CodeLens[] {
-  const added = new Map<number, vscode.CodeLens>();
-  for (const { range, command } of lenses) {
-    if (command?.command !== "gpuls.showKernel") continue;
-    command.title = withoutIcons(command.title);
-    command.tooltip = "Show the occupancy charts";
-    if (!added.has(range.start.line))
-      added.set(
-        range.start.line,
-        new vscode.CodeLens(range, { title: "Assembly", command: "gpuls.showAssembly", arguments: command.arguments }),
-      );
-  }
-  return [...added.values(), ...lenses];
 }

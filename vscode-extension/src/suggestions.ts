@@ -16,6 +16,8 @@ export function needsGuard(): boolean {
  * may come before this process has heard of the pick.
  */
 export function followPicks(): vscode.Disposable {
+  // The first time that VS Code runs a command, it waits for this process, and Enter could overtake the arrow key.
+  void vscode.commands.executeCommand("runCommands", { commands: ["selectNextSuggestion", "selectPrevSuggestion"] });
   return vscode.Disposable.from(
     vscode.commands.registerCommand("gpuls.notePick", () => {
       setContext("gpuls.hasPicked", true);

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { documentsInTabs } from "./documents";
+import { filesInTabs, loadedDocument } from "./documents";
 import type { Server } from "./server";
 
 /**
@@ -13,7 +13,7 @@ export function retireTaskFindings(server: Server): vscode.Disposable {
     findings.delete(uri);
   };
   const retireInTabs = () => {
-    for (const { uri } of documentsInTabs()) retire(uri);
+    for (const uri of filesInTabs()) if (loadedDocument(uri)) retire(vscode.Uri.parse(uri));
   };
   const isOurs = ({ execution }: vscode.TaskStartEvent) => execution.task.problemMatchers.includes("$gpuls");
   retireInTabs();
