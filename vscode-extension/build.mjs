@@ -13,6 +13,7 @@ await Promise.all([
   }),
   build({ bundle: true, entryPoints: ["webview/page.ts"], outdir: "dist", target: "es2023", minify: true }),
   build({ ...node, entryPoints: ["test/*.test.ts", "test/screenshots.ts"], outdir: "out", packages: "external" }),
+  build({ ...node, entryPoints: ["test/neighbour.ts"], outdir: "out", external: ["vscode"] }),
 ]);
 
 // The lock file names them all, even those that another package has inlined in its own build.

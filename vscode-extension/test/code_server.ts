@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
-import { fromScript } from "./environment";
+import { fromScript, readExtensionFile } from "./environment";
 
 const quietWindow = {
   "workbench.startupEditor": "none",
@@ -34,6 +34,12 @@ function readProcessFile(id: number, name: string): string {
   } catch {
     return "";
   }
+}
+
+/** The language server that another's extension runs. */
+export interface Neighbour {
+  program: string;
+  languages: string[];
 }
 
 /** VS Code's server half, on loopback, with a project, settings and extensions in a scratch folder. */
@@ -70,10 +76,22 @@ export class CodeServer {
     return fs.readFileSync(path.join(this.project, name), "utf8");
   }
 
-  /** An extension with no code, which stands in for another's. */
-  addStandIn(publisher: string, name: string, contributes: object): void {
-    const manifest = { publisher, name, version: "0.0.0", engines: { vscode: "*" }, contributes };
-    this.write(`../extensions/${publisher}.${name}-0.0.0/package.json`, JSON.stringify(manifest));
+  /** An extension that stands in for another's. It starts the `neighbour` on the command "Start PROGRAM". */
+  addStandIn(publisher: string, name: string, contributes: object, neighbour?: Neighbour): void {
+    const folder = `../extensions/${publisher}.${name}-0.0.0`;
+    const manifest = { publisher, name, version: "0.0.0", engines: { vscode: "^1.91.0" }, contributes };
+    const code = neighbour && {
+      neighbour,
+      main: "main.js",
+      activationEvents: [],
+      capabilities: { untrustedWorkspaces: { supported: true } },
+      contributes: {
+        ...contributes,
+        commands: [{ command: `${neighbour.program}.start`, title: `Start ${neighbour.program}` }],
+      },
+    };
+    this.write(`${folder}/package.json`, JSON.stringify({ ...manifest, ...code }));
+    if (code) this.write(`${folder}/main.js`, readExtensionFile("out/neighbour.js"));
   }
 
   /** Installs the package and gives the server's address. */

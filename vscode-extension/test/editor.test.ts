@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
-import { CodeServer } from "./code_server";
+import { CodeServer, type Neighbour } from "./code_server";
 import { extensionFolder, fromScript } from "./environment";
 import { eventually, Workbench } from "./workbench";
 
@@ -14,6 +14,8 @@ const oddName = "$(zap)<i>.hip";
 const problem = ".markers-panel .monaco-list-row";
 const kernelRow = '[id="workbench.view.extension.gpuls"] .monaco-list-row';
 const notification = ".notification-list-item";
+const fortls = { program: "fortls", languages: ["FortranFreeForm"] };
+const clangd = { program: "clangd-22", languages: ["cpp"] };
 
 let window: Workbench;
 let hasFailed = false;
@@ -39,8 +41,9 @@ async function seeLensFor(target: string): Promise<void> {
 }
 
 /** After a failure the window is in no known state, so the remaining steps are not tried. */
-function step(name: string, run: () => Promise<void>): void {
-  test(name, async (context) => {
+function step(name: string, run: () => Promise<void>, needs?: Neighbour): void {
+  const skip = needs && spawnSync(needs.program, ["--version"]).error ? `${needs.program} is missing` : false;
+  test(name, { skip }, async (context) => {
     if (hasFailed) {
       context.skip("an earlier step failed");
       return;
@@ -58,10 +61,9 @@ function step(name: string, run: () => Promise<void>): void {
 }
 
 before(async () => {
-  server.addStandIn("fortran-lang", "linter-gfortran", {
-    languages: [{ id: "FortranFreeForm", aliases: ["Fortran"], extensions: [".f95"] }],
-  });
-  server.addStandIn("llvm-vs-code-extensions", "vscode-clangd", {});
+  const fortran = { languages: [{ id: "FortranFreeForm", aliases: ["Fortran"], extensions: [".f95"] }] };
+  server.addStandIn("fortran-lang", "linter-gfortran", fortran, fortls);
+  server.addStandIn("llvm-vs-code-extensions", "vscode-clangd", {}, clangd);
   // Were this setting obeyed, no step could pass.
   server.write(".vscode/settings.json", JSON.stringify({ "gpuls.server.path": "/bin/false" }));
   for (const name of ["plain.F90", "claimed.f95", "closed.f"])
@@ -259,6 +261,35 @@ step("the assembly follows an edit and a rename", async () => {
   await eventually(() => {
     assert.match(server.read("simulate.cuf"), /call attract<<</);
   });
+});
+
+step("the charts and a hidden listing stay with their kernel when its file is renamed", async () => {
+  const rename = async (old: string, name: string) => {
+    await window.find(".tab", "Occupancy: attract").click();
+    await seeInCharts(`${old}:5`);
+    await window.find(".tab", old).click();
+    await window.see(`${window.editor(old)}.focused`);
+    await window.run("File: Reveal Active File in Explorer View");
+    await window.see(".explorer-folders-view .monaco-list:focus-within .monaco-list-row.focused", old);
+    await press("F2");
+    await window.find(".explorer-folders-view input").fill(name);
+    await press("Enter");
+    await seeInCharts(`${name}:5`);
+  };
+  await rename("nbody.cuf", "stars.cuf");
+  await window.find(".tab", "attract.sm_80.ptx").click();
+  await seeText("attract.sm_80.ptx", /^\/\/\sattract\son\ssm_80/);
+  await rename("stars.cuf", "nbody.cuf");
+  await window.charts.getByText("Out of date").waitFor({ state: "hidden" });
+});
+
+step("after a reload, the Kernels view has the tabs that have not been shown yet", async () => {
+  await window.run("View: Close Editors in Other Groups");
+  await window.openFile("simulate.cuf");
+  await window.reload();
+  await window.see(window.editor("simulate.cuf"));
+  await window.showKernelsView();
+  await window.see(kernelRow, "attract");
   await window.run("View: Close All Editors");
 });
 
@@ -421,6 +452,20 @@ step("the server comes back when an edit is sent to it as it dies", async () => 
   await window.see(kernelRow, "attractline 8");
 });
 
+step("a server that keeps crashing is given up, and a click starts it again", async () => {
+  // The extension's own program, with a new count of crashes.
+  await seeNewServer(() => {
+    server.configure({});
+  });
+  for (let crashes = 0; crashes < 4; ++crashes) await seeNewServer((id) => process.kill(id, "SIGKILL"));
+  for (const id of server.processes("gpuls")) process.kill(id, "SIGKILL");
+  await window.see(notification, "crashed 5 times");
+  await window.seeNo(kernelRow, "attract");
+  await window.status.filter({ hasText: "gpuls stopped" }).click();
+  await window.see(kernelRow, "attractline 8");
+  await window.run("Notifications: Clear All Notifications");
+});
+
 step("a missing program is explained, and a mended setting starts the server", async () => {
   server.configure({ "gpuls.server.path": path.join(server.scratch, "absent") });
   await window.see(notification, "there is no such program");
@@ -429,9 +474,46 @@ step("a missing program is explained, and a mended setting starts the server", a
   await seeStatus(/sm_80/);
 });
 
-step("the log and the doctor open", async () => {
+step("the log opens, and the doctor knows the folder and the editor's GPUs", async () => {
+  server.configure({ "gpuls.server.path": fromScript("GPULS_PROGRAM"), "gpuls.targets": ["h100"] });
+  await seeStatus(/sm_90/);
+  await window.run("gpuls: Run Doctor");
+  await window.see(".editor-instance .view-line", /CUDA\sFortran\skernels\son\ssm_90\s+yes/);
+  await window.see(".editor-instance .view-line", /project\sfolder\s+\S+\/project/);
   await window.run("gpuls: Show Log");
   await window.see(".output-view .view-line", /Starting\s\S+gpuls/);
-  await window.run("gpuls: Run Doctor");
-  await window.see(".editor-instance .view-line", /gpuls-worker/);
+  server.configure({ "gpuls.server.path": fromScript("GPULS_PROGRAM") });
+  await window.run("Problems: Focus on Problems View");
 });
+
+step(
+  "beside a running clangd, a C++ error shows once, with gpuls's GPU finding and figures",
+  async () => {
+    const flags = "-xhip --cuda-host-only -nogpulib -nogpuinc -D__HIP_PLATFORM_AMD__ -D__AMDGCN_WAVEFRONT_SIZE=64";
+    server.write("compile_flags.txt", flags.replaceAll(" ", "\n"));
+    await window.run(`Start ${clangd.program}`);
+    await window.openFile("gpu.cpp");
+    await window.see(problem, /'undeclared'.*clang.*Ln 6/);
+    await window.see(problem, "lane mask has 64 bits");
+    await window.lens(/gfx90a: \d+ registers/).waitFor();
+    assert.equal(await window.page.locator(problem, { hasText: /'undeclared'.*Ln 6/ }).count(), 1);
+    await window.run("View: Close Editor");
+  },
+  clangd,
+);
+
+step(
+  "beside a running fortls, both servers' findings show, and gpuls fixes and formats",
+  async () => {
+    server.write("both.f95", "subroutine both\ninteger :: i, i\ni=1\nend subroutine other\n");
+    await window.run(`Start ${fortls.program}`);
+    await window.openFile("both.f95");
+    await window.see(problem, /"i" declared twice/);
+    await window.see(problem, /end subroutine both.*mismatched-end/);
+    await window.run("gpuls: Apply Safe Fixes");
+    await seeText("both.f95", /end\ssubroutine\sboth/);
+    await window.run("Format Document");
+    await seeText("both.f95", /i\s=\s1/);
+  },
+  fortls,
+);

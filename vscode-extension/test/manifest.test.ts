@@ -7,7 +7,7 @@ import path from "node:path";
 import { after, test } from "node:test";
 import manifest from "../package.json";
 import schema from "../schemas/gpuls.schema.json";
-import { checkOptions } from "../src/check_options";
+import { checkOptions, doctorOptions } from "../src/check_options";
 import { fromScript, readExtensionFile } from "./environment";
 
 interface Setting {
@@ -92,6 +92,12 @@ test("the task's options are ones that the program takes", () => {
   const source = { "a.f90": "#ifdef BAD\nend subroutine\n#endif\nend\n" };
   assert.equal(check(source, checkOptions({})).status, 0);
   assert.equal(check(source, checkOptions({ defines: ["BAD"] })).status, 1);
+});
+
+test("the doctor takes its options", () => {
+  const args = ["--doctor", ...doctorOptions(everySetting), "absent"];
+  // It looks at the folder last, which spares the trial compiles.
+  assert.match(spawnSync(fromScript("GPULS_PROGRAM"), args, { encoding: "utf8" }).stderr, /takes one folder/);
 });
 
 test("the problem matcher takes each finding once, and none of the lines around it", () => {

@@ -11,9 +11,15 @@ async function takePictures(folder: string): Promise<void> {
   const server = new CodeServer(path.join(extensionFolder, "test/project"));
   server.configure({ "breadcrumbs.enabled": false, "editor.stickyScroll.enabled": false, "editor.fontSize": 13 });
   server.write("turn.cuf", readExtensionFile("test/turn.cuf"));
+  const tutorial = readExtensionFile("../docs/tutorial/transpose.cuf");
+  // As it is after the tutorial's first step.
+  server.write(
+    "transpose.cuf",
+    tutorial.replace("integer :: n\n", "integer, value :: n\n").replace("  call transposed", "  a_d = a\n$&"),
+  );
   const window = await Workbench.open(server, { width: 1500, height: 830 });
   const take = async (name: string) => {
-    await window.page.mouse.move(700, 825);
+    await window.page.mouse.move(700, (window.page.viewportSize()?.height ?? 0) - 5);
     await window.seeNo(".monaco-hover");
     const picture = await window.page.screenshot();
     // A palette of colours takes a third of the room.
@@ -50,6 +56,22 @@ async function takePictures(folder: string): Promise<void> {
   await window.run("gpuls: Show Memory Accesses");
   await window.charts.locator("#picture path.link.bad").first().waitFor({ state: "attached" });
   await take("vscode-memory.png");
+
+  await window.run("View: Close All Editors");
+  await window.useTheme("Light Modern", "vs");
+  await window.page.setViewportSize({ width: 1250, height: 560 });
+  await window.openFile("transpose.cuf");
+  await window.goTo(16, 6);
+  await window.run("gpuls: Show Memory Accesses");
+  await window.charts.getByText("data-race").first().click();
+  await take("tutorial-race.png");
+  await window.find(".tab", "transpose.cuf").click();
+  await window.goTo(17, 1);
+  await window.page.keyboard.insertText("    call syncthreads()\n");
+  await window.charts.getByText("data-race").first().waitFor({ state: "detached" });
+  await window.goTo(18, 30);
+  await window.charts.locator("#picture path.link.bad").first().waitFor({ state: "attached" });
+  await take("tutorial-banks.png");
   await window.close();
 }
 

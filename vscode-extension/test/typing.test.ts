@@ -15,6 +15,8 @@ const server = new CodeServer(path.join(extensionFolder, "test/project"));
 const suggestion = ".suggest-widget.visible .monaco-list-row";
 /** On a busy machine VS Code leaves out a re-indent. The grammar suite checks the rules for indents. */
 const withoutIndents = (text: string) => text.replace(/^[ \t]+/gm, "");
+/** Nothing is suggested in a comment, so typing those would only take time. */
+const codeOf = (example: string) => readExtensionFile(`../examples/${example}`).replace(/^ *(!|\/\/) .*\n/gm, "");
 
 class Typist {
   private name = "";
@@ -94,13 +96,17 @@ after(async () => {
   await first.window.close();
 });
 
-const inOneWindow: Record<string, (typist: Typist) => Promise<void>> = {
-  "heat.cuf comes out as it was typed": async (typist) => {
-    const text = readExtensionFile("../examples/heat.cuf");
-    await typist.open("heat.cuf");
-    await typist.type(text);
-    assert.equal(withoutIndents(await typist.savedText()), withoutIndents(text));
-  },
+const retype = (example: string) => async (typist: Typist) => {
+  const text = codeOf(example);
+  await typist.open(example);
+  await typist.type(text);
+  assert.equal(withoutIndents(await typist.savedText()), withoutIndents(text));
+};
+
+/** The longest first. */
+const trials: Record<string, (typist: Typist) => Promise<void>> = {
+  "histogram.hip comes out as it was typed": retype("histogram.hip"),
+  "heat.cuf comes out as it was typed": retype("heat.cuf"),
   "so do short names and joined ENDs": async (typist) => {
     const text = "module m\ninteger :: i, j, k\nreal :: c\ncontains\nsubroutine s\ndo\nif (i > j) then\nendif\nenddo\n";
     await typist.open("words.cuf");
@@ -128,7 +134,7 @@ const inOneWindow: Record<string, (typist: Typist) => Promise<void>> = {
 };
 
 for (const [name, { start, call }] of Object.entries(filesForPicking))
-  inOneWindow[`in ${name}, Enter and a placeholder's Tab take only what was picked`] = async (typist) => {
+  trials[`in ${name}, Enter and a placeholder's Tab take only what was picked`] = async (typist) => {
     await typist.open(name);
     await typist.typeAndPress(`${call}twi`, "twice", "Tab");
     await typist.typeAndPress("qz_lo", "qz_long", "Tab");
@@ -138,17 +144,14 @@ for (const [name, { start, call }] of Object.entries(filesForPicking))
     assert.equal(withoutIndents(await typist.savedText()), `${start}${call}twice(qz_lo, qz_long);\nqz_lo\n`);
   };
 
-// Typing is mostly waiting, so two windows share the work.
+// Typing is mostly waiting, so each window takes the next trial as soon as it is free.
 test("typing", { concurrency: true }, async (context) => {
-  await Promise.all([
-    context.test("in one window", { concurrency: false }, async (window) => {
-      for (const [name, run] of Object.entries(inOneWindow)) await window.test(name, () => run(first));
-    }),
-    context.test("in the other, histogram.hip comes out as it was typed", async () => {
-      const text = readExtensionFile("../examples/histogram.hip");
-      await second.open("histogram.hip");
-      await second.type(text);
-      assert.equal(withoutIndents(await second.savedText()), withoutIndents(text));
-    }),
-  ]);
+  const left = Object.entries(trials);
+  const work = async (typist: Typist) => {
+    for (let next = left.shift(); next; next = left.shift()) {
+      const [name, run] = next;
+      await context.test(name, () => run(typist));
+    }
+  };
+  await Promise.all([work(first), work(second)]);
 });

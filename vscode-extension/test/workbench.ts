@@ -53,6 +53,10 @@ export class Workbench {
     return Workbench.openIn(browser, new URL(this.page.url()).origin, server, this.page.viewportSize());
   }
 
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent("load"), this.run("Developer: Reload Window")]);
+  }
+
   async close(): Promise<void> {
     await this.page.context().browser()?.close();
   }
@@ -87,12 +91,10 @@ export class Workbench {
     return this.find(".codelens-decoration a", text);
   }
 
-  /** A click is lost if VS Code draws the lens anew at that moment, so it is repeated until `result` shows. */
+  /** One click must give the `result`. */
   async clickLens(text: string | RegExp, result: Locator): Promise<void> {
-    await eventually(async () => {
-      await this.lens(text).click();
-      await result.waitFor({ timeout: 20_000 });
-    });
+    await this.lens(text).click();
+    await result.waitFor();
   }
 
   /** Types into the open list of choices, and takes the row with that text. */
@@ -103,8 +105,9 @@ export class Workbench {
 
   /** Opens the list anew until it has the row: commands and files can become known late, and a new focus closes it. */
   private async chooseInPalette(typed: string, row: string | RegExp): Promise<void> {
+    let timeout = 1500;
     await eventually(async () => {
-      const timeout = 15_000;
+      timeout *= 2;
       if (await this.find(".quick-input-box input").isVisible()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
       await this.find(".quick-input-box input").fill(typed, { timeout });
