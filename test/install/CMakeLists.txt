@@ -1,5 +1,6 @@
 gpuls_test(install_test gpuls_backend gpuls_test_support LLVMSupport NEEDS hip)
 add_dependencies(install_test installables)
 target_compile_definitions(install_test PRIVATE GPULS_CMAKE="${CMAKE_COMMAND}")
+gpuls_test_part(install_test tutorial NEEDS ptxas)
 gpuls_test_part(install_test man NEEDS man)
 gpuls_test_part(install_test shells NEEDS zsh fish)
