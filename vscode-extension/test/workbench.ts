@@ -105,13 +105,15 @@ export class Workbench {
 
   /** Opens the list anew until it has the row: commands and files can become known late, and a new focus closes it. */
   private async chooseInPalette(typed: string, row: string | RegExp): Promise<void> {
-    let timeout = 1500;
+    let wait = 1500;
     await eventually(async () => {
-      timeout *= 2;
+      const timeout = 15_000;
       if (await this.find(".quick-input-box input").isVisible()) await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("F1");
       await this.find(".quick-input-box input").fill(typed, { timeout });
       const label = this.page.locator(".quick-input-list .label-name").getByText(row, { exact: true });
+      // Only this wait starts short: a click that timed out may have run the command all the same.
+      await label.first().waitFor({ timeout: (wait *= 2) });
       await label.first().click({ timeout });
     });
   }
