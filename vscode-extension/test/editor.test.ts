@@ -505,7 +505,7 @@ step(
 step(
   "beside a running fortls, both servers' findings show, and gpuls fixes and formats",
   async () => {
-    server.write("both.f95", "subroutine both\ninteger :: i, i\ni=1\nend subroutine other\n");
+    server.write("both.f95", "subroutine both\ninteger :: i\ninteger :: i\ni=1\nend subroutine other\n");
     await window.run(`Start ${fortls.program}`);
     await window.openFile("both.f95");
     await window.see(problem, /"i" declared twice/);
