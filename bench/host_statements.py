@@ -160,10 +160,18 @@ def first_name(arguments: str) -> str:
     return match[1] if match else ""
 
 
+def text_after(offset: int, code: str) -> str:
+    """What may run afterwards: the rest of the function, and what follows the function's first call further down."""
+    own, _, below = code[offset:].partition("\n}")
+    headers = re.findall(r"^\w[^\n(;]*?(\w+)\s*\(", code[:offset], re.M)
+    call = re.search(rf"\b{headers[-1]}\b[^;]*;", below) if headers else None
+    return own + below[call.end() if call else 0:]
+
+
 def is_needed_after(call: re.Match[str], code: str) -> bool:
     """Its target is named again, other than to be allocated or freed."""
     target = first_name(call[2])
-    rest = re.sub(rf"\bhip\w*(?:Free|Malloc)\w*\s*\({ARGUMENTS}\)", "", code[call.end():])
+    rest = re.sub(rf"\bhip\w*(?:Free|Malloc)\w*\s*\({ARGUMENTS}\)", "", text_after(call.end(), code))
     return bool(target) and re.search(rf"\b{target}\b", rest) is not None
 
 
