@@ -29,6 +29,8 @@ SOURCES = {".hip", ".cpp", ".cc", ".cxx"}
 HEADERS = {".h", ".hpp", ".hh", ".cuh"}
 CAPABILITIES = {"window": {"workDoneProgress": True}, "general": {"positionEncodings": ["utf-8"]}}
 NO_CODE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|^[ \t]*#[ \t]*(?:include|pragma)[^\n]*', re.S | re.M)
+# clangd answers for these too, with the declaration or the call that they stand in.
+KEYWORDS = set("auto const delete new operator return sizeof struct template this typedef typename using".split())
 EDIT_ROUNDS = 5
 # Lets the work that an edit starts come to an end.
 PAUSE_SECONDS = 2.0
@@ -61,6 +63,8 @@ class Project:
             for path in self.sources
         ]
         (self.root / "compile_commands.json").write_text(json.dumps(commands))
+        # That index is no part of the project's, and clangd would not end before it is done.
+        (self.root / ".clangd").write_text("Index:\n  StandardLibrary: No\n")
 
     def command(self, source: Path, side: str) -> list[str]:
         words = [shutil.which("clang++-22") or "clang++", "-xhip", "-std=gnu++20", "--offload-arch=gfx90a"]
@@ -85,7 +89,7 @@ class Project:
             for number, line in enumerate(code.split("\n")):
                 for word in re.finditer(r"\b[A-Za-z_]\w*", line):
                     places.setdefault(word[0], []).append(Place(path, number, word.start()))
-            found += [(name, chance.choice(each)) for name, each in places.items()]
+            found += [(name, chance.choice(each)) for name, each in places.items() if name not in KEYWORDS]
         chance.shuffle(found)
         return iter(found)
 
@@ -160,7 +164,8 @@ def compare_speed(project: Project) -> None:
 
 def compare_references(project: Project) -> None:
     """clangd answers only for an open file, which takes it seconds, so the names come from a few files."""
-    files = random.Random(project.options.seed).sample(project.sources, min(project.options.files, len(project.sources)))
+    chance = random.Random(project.options.seed)
+    files = chance.sample(project.sources, min(project.options.files, len(project.sources)))
     counts: Counter[str] = Counter()
     with project.gpuls() as ours, project.clangd() as theirs:
         for path in files:
@@ -205,8 +210,10 @@ def apply_edits(changes: Json) -> None:
 
 def check_renames(project: Project) -> None:
     """The renames build on each other, and Clang then reads every source file. New names keep the old length."""
-    before = count_errors(project, project.sources)
-    seconds, refusals, tried = [], 0, set()
+    originals = {path: path.read_bytes() for path in project.sources + project.headers}
+    seconds: list[float] = []
+    tried: set[str] = set()
+    refusals = 0
     with project.gpuls() as client:
         await_index(client, "HIP")
         for name, place in project.names():
@@ -227,11 +234,15 @@ def check_renames(project: Project) -> None:
             print(f"{name} at {place}: {sum(map(len, changes.values()))} edits in {len(changes)} files", flush=True)
             seconds.append(answer.seconds)
             apply_edits(changes)
-    broken = count_errors(project, project.sources) - before
+    after = count_errors(project, project.sources)
+    for path, text in originals.items():
+        path.write_bytes(text)
+    before = count_errors(project, sorted({source for source, _ in +after}))
+    broken = after - before
     for source, side in broken:
         print(f"{source.name} has new errors in the {side} pass")
     print(f"{len(seconds)} renames, median {statistics.median(seconds):.1f} s; {refusals} refused")
-    print(f"{len(broken)} of {len(before)} passes have new errors; {len(+before)} had errors before")
+    print(f"{len(broken)} of {len(after)} passes have new errors; {len(+before)} had errors before")
 
 
 def main() -> None:
