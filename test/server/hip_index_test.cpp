@@ -40,6 +40,8 @@ TEST_CASE_METHOD(MarkedProject, "C++ references take in each file of the program
            {{"a.cpp", "int @$n;\n#define NEXT (@n + 1)\nint m = @NEXT;"}},
            {{"a.cpp", "#include <stdlib.h>\nvoid f() { @$abort(); }"},
             {"b.cpp", "#include <stdlib.h>\nauto g = @abort;"}},
+           {{"a.cpp", "int n; int f(int @n) {\n#ifdef D\nuse($n);\n#endif\nreturn @n; }"}},
+           {{"a.cpp", "int n; // $n"}},
            {{"a.cpp", "struct A { @$A(int); A(); }; A @one(1), other;"}},
            {{"a.cpp", "struct A { int @$operator+(int); }; int n = A() @+ 1;"}},
            {{"a.cpp", "struct A { virtual void f(); }; struct B : A { void @$f(); }; struct C : B { void @f(); };\n"

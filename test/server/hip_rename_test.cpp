@@ -113,6 +113,9 @@ TEST_CASE_METHOD(MarkedProject, "a C++ rename reaches all files of a program, an
                        {{"api.h", "#ifdef __cplusplus\nextern \"C\"\n#endif\nvoid @$work(void);"},
                         {"work.c", "#include \"api.h\"\nvoid @work(void) { int class = 0; }"},
                         {"user.cpp", "#include \"api.h\"\nvoid f() { @work(); }"}},
+                       {{"a.h", "struct A { int @$x; };\n#ifdef D\nint n = A().@x;\n#endif"},
+                        {"whole.cpp", "#include \"a.h\""},
+                        {"lacking.cpp", "#include <absent.h>\n#include \"a.h\""}},
                        {{"t.h", "template <class T> int get(T t) { return t.@value; }"},
                         {"a.cpp", "#include \"t.h\"\nstruct A { int @$value; }; int a = get(A());"},
                         {"b.cpp", "#include \"t.h\"\nstruct B { int @value; }; int b = get(B());"}}});
@@ -157,6 +160,7 @@ TEST_CASE_METHOD(MarkedProject, "a C++ rename that could change or break the pro
        {alone("int $n; void f(int n) {\n#ifdef D\nuse(n);\n#endif\n}"), "b", unclear},
        {alone("struct S { int n; void f() { { int $n; }\n#ifdef D\nuse(n);\n#endif\n} };"), "b", unclear},
        {alone("#define SWAP(a, b) { int $t = a; a = b; b = t; }\nvoid f(int x, int y) { SWAP(x, y) }"), "x", changes},
+       {alone("#include <absent.h>\nstruct A { int $x; };\n#ifdef D\nint n = handle.x;\n#endif"), "b", unclear},
        {alone("#ifndef N\nconst int $N = 4;\n#endif"), "b", "is a macro in some build"},
        {alone("int f(int $a) {\n#ifdef D\nint b = 0;\n#endif\nreturn a; }"), "b", "may confuse the two"},
        {alone(

@@ -2,6 +2,7 @@
 
 #include "analysis/fortran/ide/symbol_index.h"
 #include "analysis/project/files/paths.h"
+#include "server/engine/index/c_words.h"
 #include "server/engine/index/hierarchy.h"
 #include "server/engine/index/namesakes.h"
 
@@ -29,6 +30,25 @@ backend::HipSymbol describe(const Pointed& pointed, ProjectIndex& index) {
   return symbol;
 }
 
+/// For a name in code that Clang does not read, such as an inactive branch: what the nearest of that name stands for.
+Pointed guessAt(ProjectIndex& index, Location cursor) {
+  const llvm::StringRef text = index.texts().textOf(cursor.file)->text();
+  size_t begin = std::min<size_t>(cursor.span.begin, text.size());
+  while (begin > 0 && isNameCharacter(text[begin - 1]))
+    --begin;
+  const llvm::StringRef name = text.substr(begin).take_while(isNameCharacter);
+  const auto isAtCursor = [&](const Word& word) {
+    return word.span.begin == begin && word.kind != Word::Kind::Literal;
+  };
+  if (name.empty() || llvm::none_of(findWords(text, name), isAtCursor))
+    return {};
+  const std::vector<Location> known = placesOf(index.mentionsIn(cursor.file), [&](const Mention& each) {
+    return each.has(UseRole::Spelled) && each.symbol().name == name;
+  });
+  const auto distance = [&](Location place) { return std::abs(static_cast<int64_t>(place.span.begin - begin)); };
+  return known.empty() ? Pointed() : pointedAt(index, std::ranges::min(known, {}, distance));
+}
+
 /// The files that declare what this one defines, or define what it declares, with how many names each.
 std::map<FileId, size_t> countPartners(Lookup& lookup, FileId file) {
   ProjectTexts& texts = lookup.index.texts();
@@ -50,7 +70,11 @@ std::map<FileId, size_t> countPartners(Lookup& lookup, FileId file) {
 } // namespace
 
 backend::HipSymbol findPlaces(Lookup& lookup, Location cursor) {
-  const Pointed pointed = lookup.hasFile(cursor.file) ? pointedAt(lookup.index, cursor) : Pointed();
+  if (!lookup.hasFile(cursor.file))
+    return {};
+  Pointed pointed = pointedAt(lookup.index, cursor);
+  if (pointed.name.empty())
+    pointed = guessAt(lookup.index, cursor);
   if (pointed.name.empty() || (!pointed.isLocal && !lookup.hasName(pointed.name)))
     return {};
   return describe(pointed, lookup.index);

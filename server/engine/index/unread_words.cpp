@@ -15,12 +15,14 @@ class Search {
 public:
   Search(ProjectIndex& index, const RenameGroup& group, llvm::ArrayRef<const Unit*> units, const LibraryWords& library)
       : index_(index), texts_(index.texts()), group_(group), library_(library),
-        lacksHeaders_(llvm::any_of(units, [](const Unit* unit) { return !unit->missingHeaders.empty(); })),
         isMember_(group.has(&IndexedSymbol::isMember)),
         reach_(texts_.withIncluded(texts_.withIncluders(group.declaringFiles))) {
     for (const Unit* unit : units)
-      for (const Unit::File& file : unit->files)
+      for (const Unit::File& file : unit->files) {
         reach_.insert(file.id);
+        if (unit->missingHeaders.empty())
+          readWithAllHeaders_.insert(file.id);
+      }
     llvm::copy_if(group.others, std::back_inserter(rivals_),
                   [&](const Mention& each) { return reach_.contains(each.file) && each.has(UseRole::Spelled); });
   }
@@ -118,7 +120,7 @@ private:
       return false;
     if (word.kind == Kind::Plain)
       return word.isBeforeParenthesis && library_.isUsedAsInterface();
-    return lacksHeaders_ || !library_.headers().empty() ||
+    return !readWithAllHeaders_.contains(word.file) || !library_.headers().empty() ||
            (word.kind == Kind::Qualified && !isMember_ && !word.qualifier.empty() &&
             isNameCharacter(word.qualifier[0]));
   }
@@ -202,10 +204,11 @@ private:
   ProjectTexts& texts_;
   const RenameGroup& group_;
   const LibraryWords& library_;
-  bool lacksHeaders_;
   bool isMember_;
   /// The files that some build may read together with a declaration.
   FileSet reach_;
+  /// In any other file, a member may be that of a library whose header is missing.
+  FileSet readWithAllHeaders_;
   std::vector<Mention> rivals_;
   std::map<FileId, std::vector<Mention>> mentionsByFile_;
   UnreadWords result_;
