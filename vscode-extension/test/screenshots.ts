@@ -62,12 +62,13 @@ async function takePictures(folder: string): Promise<void> {
   await window.page.setViewportSize({ width: 1250, height: 560 });
   await window.openFile("transpose.cuf");
   await window.goTo(16, 6);
+  await window.lens("run on the CPU").waitFor();
   await window.run("gpuls: Show Memory Accesses");
   await window.charts.getByText("data-race").first().click();
   await take("tutorial-race.png");
   await window.find(".tab", "transpose.cuf").click();
-  await window.goTo(17, 1);
-  await window.page.keyboard.insertText("    call syncthreads()\n");
+  await window.goTo(17, 5);
+  await window.page.keyboard.insertText("call syncthreads()\n");
   await window.charts.getByText("data-race").first().waitFor({ state: "detached" });
   await window.goTo(18, 30);
   await window.charts.locator("#picture path.link.bad").first().waitFor({ state: "attached" });
