@@ -25,6 +25,21 @@ llvm::Value* newLocal(llvm::IRBuilder<>& builder, llvm::Type* type) {
   return builder.CreateAddrSpaceCast(builder.CreateAlloca(type), builder.getPtrTy());
 }
 
+/// The offset of the one component that the instruction leads to; -1 if it may need all.
+int componentUsedBy(const llvm::Instruction& user) {
+  const auto loadsOne = [](const llvm::User* load) {
+    return llvm::isa<llvm::LoadInst>(load) && load->getType()->isIntegerTy(32);
+  };
+  if (loadsOne(&user))
+    return 0;
+  const auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&user);
+  if (!address || !llvm::all_of(address->users(), loadsOne))
+    return -1;
+  const llvm::DataLayout& layout = user.getDataLayout();
+  llvm::APInt offset(layout.getIndexTypeSizeInBits(address->getType()), 0);
+  return address->accumulateConstantOffset(layout, offset) ? static_cast<int>(offset.getSExtValue()) : -1;
+}
+
 /// Each use reads anew, so that the instructions belong to its statement. The optimiser drops the repeats.
 void readIntoLocals(llvm::GlobalVariable& variable, const Function& reader) {
   llvm::convertUsersOfConstantsToInstructions({&variable});
@@ -38,7 +53,8 @@ void readIntoLocals(llvm::GlobalVariable& variable, const Function& reader) {
       copy = newLocal(builder, variable.getValueType());
     const auto* merge = llvm::dyn_cast<llvm::PHINode>(user);
     builder.SetInsertPoint(merge ? merge->getIncomingBlock(use)->getTerminator() : user);
-    builder.CreateCall(declare(*variable.getParent(), reader), copy);
+    builder.CreateCall(declare(*variable.getParent(), reader),
+                       {copy, llvm::ConstantInt::getSigned(builder.getInt32Ty(), componentUsedBy(*user))});
     use.set(copy);
   }
   variable.eraseFromParent();

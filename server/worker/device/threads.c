@@ -1,11 +1,22 @@
 // Thread indices, barriers, fences and cooperative groups.
 #include "device.h"
 
-void gpuls_threadidx_read(Dim3* to) { *to = (Dim3){THREAD(x) + 1, THREAD(y) + 1, THREAD(z) + 1}; }
-void gpuls_blockidx_read(Dim3* to) { *to = (Dim3){BLOCK(x) + 1, BLOCK(y) + 1, BLOCK(z) + 1}; }
-void gpuls_blockdim_read(Dim3* to) { *to = (Dim3){BLOCK_SIZE(x), BLOCK_SIZE(y), BLOCK_SIZE(z)}; }
-void gpuls_griddim_read(Dim3* to) { *to = (Dim3){GRID_SIZE(x), GRID_SIZE(y), GRID_SIZE(z)}; }
-void gpuls_warpsize_read(i4* to) { *to = gpuls_lanes; }
+/// Reads the component at that offset, or with a negative one all three.
+#define READER(name, AXIS, first)                                                                                      \
+  void gpuls_##name##_read(Dim3* to, i4 offset) {                                                                      \
+    if (offset <= 0)                                                                                                   \
+      to->x = AXIS(x) + (first);                                                                                       \
+    if (offset < 0 || offset == 4)                                                                                     \
+      to->y = AXIS(y) + (first);                                                                                       \
+    if (offset < 0 || offset == 8)                                                                                     \
+      to->z = AXIS(z) + (first);                                                                                       \
+  }
+
+READER(threadidx, THREAD, 1)
+READER(blockidx, BLOCK, 1)
+READER(blockdim, BLOCK_SIZE, 0)
+READER(griddim, GRID_SIZE, 0)
+void gpuls_warpsize_read(i4* to, i4) { *to = gpuls_lanes; }
 i4 gpuls_on_device0(void) { return 1; }
 
 #ifdef __NVPTX__
