@@ -123,6 +123,13 @@ std::vector<Input> classifyInputs(const Launch& launch) {
       }
     }
   }
+  for (const Term condition : launch.conditions)
+    if (const Terms::Node& test = terms.nodes[condition];
+        test.operation == Operator::Equal && terms.constantOf(test.right) == 0)
+      if (const Terms::Node& rest = terms.nodes[test.left];
+          rest.operation == Operator::Remainder && terms.nodes[rest.left].operation == Operator::Input)
+        if (Input& input = inputAt(rest.left); input.role == Role::Size)
+          input.exactDivisors.push_back(rest.right);
   return inputs;
 }
 

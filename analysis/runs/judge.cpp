@@ -7,53 +7,6 @@
 namespace gpuls::runs {
 namespace {
 
-static std::string T(const Terms& t, Term x, int d = 0) {
-  const char* sg[] = {"", "", "+", "-", "*", "/", "^", "%", " min ", " max ", "<", "=", "/="};
-  auto& n = t.nodes[x];
-  if (n.operation == Operator::Constant)
-    return std::to_string(n.value);
-  if (n.operation == Operator::Input)
-    return n.name + "#" + std::to_string(x);
-  if (d > 7)
-    return "..";
-  return "(" + T(t, n.left, d + 1) + sg[(int)n.operation] + T(t, n.right, d + 1) + ")";
-} // DBG
-static void D(const std::string& s) {
-  if (FILE* f = fopen("/tmp/L/dbg", "r+")) {
-    fseek(f, 0, SEEK_END);
-    fputs((s + "\n").c_str(), f);
-    fclose(f);
-  }
-} // DBG
-static std::string S(const Launch& l, const Scenario& s) {
-  std::string r;
-  for (Term i = 0; i < l.terms.nodes.size(); ++i)
-    if (l.terms.nodes[i].operation == Operator::Input)
-      r += T(l.terms, i) + "=" + std::to_string(s.values[i].number.value_or(-9)) + (s.values[i].isStandIn ? "? " : " ");
-  return r;
-} // DBG
-static void DL(const Launch& l) {
-  std::string r = " grid";
-  for (Term t : l.grid)
-    r += " " + T(l.terms, t);
-  r += " block";
-  for (Term t : l.block)
-    r += " " + T(l.terms, t);
-  r += "\n args";
-  for (auto& p : l.parameters)
-    r += " " + (p.kind == Datum::Kind::Unknown   ? "u"
-                : p.kind == Datum::Kind::Integer ? T(l.terms, p.term)
-                                                 : "&" + l.buffers[p.buffer].name);
-  r += "\n bufs";
-  for (auto& b : l.buffers) {
-    if (!b.isParameter)
-      r += " " + b.name + "[" + (b.bytes ? T(l.terms, *b.bytes) : "") + "]";
-  }
-  r += "\n if";
-  for (Term t : l.conditions)
-    r += " " + T(l.terms, t);
-  D(r);
-} // DBG
 bool leavesItsMemory(const Fault& fault) {
   return fault.kind == Fault::Kind::Subscript || fault.kind == Fault::Kind::Overrun;
 }
@@ -101,10 +54,6 @@ std::vector<Fault> confirmed(std::vector<Fault> faults, const Launch& launch, co
     if (faults.empty())
       break;
     const RunResult result = run(launch, challenge.scenario, Purpose::Challenge);
-    for (auto& f : faults)
-      if (refutes(challenge, result, f))
-        D("  refuted " + std::to_string((int)f.kind) + " " + f.memory + " " + result.shortfall + " by " +
-          S(launch, challenge.scenario)); // DBG
     std::erase_if(faults, [&](const Fault& fault) { return refutes(challenge, result, fault); });
   }
   return faults;
@@ -114,8 +63,6 @@ std::vector<Fault> confirmed(std::vector<Fault> faults, const Launch& launch, co
 void judgeLaunch(const Question& question, uint32_t index, const Launch& launch, const Scenarios& scenarios,
                  Scenario scenario, Runner run, Verdict& verdict) {
   RunResult result = run(launch, scenario, Purpose::Record);
-  D(question.symbol + " faults=" + std::to_string(result.faults.size()) + " " + S(launch, scenario));
-  DL(launch); // DBG
   if (!result.shortfall.empty())
     verdict.reason = std::move(result.shortfall);
   else if (launch.kind == Launch::Kind::Implied)

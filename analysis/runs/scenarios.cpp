@@ -197,7 +197,7 @@ std::vector<Challenge> Scenarios::challenges() const {
     } else if (input.role == Role::StandIn) {
       // The largest may make an address overflow, and then shows nothing.
       change({row, std::min(row * row, largestSize), largestSize}, false);
-      change({0, 1, smallSize}, true);
+      change({0, 1, 2, 3, smallSize}, true);
     } else {
       change({(*first_)[input.term].value_or(1) * 5}, false);
       change({smallSize, 2}, true);

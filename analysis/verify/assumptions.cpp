@@ -2,7 +2,7 @@
 
 namespace gpuls::verify {
 
-std::optional<size_t> Assumptions::wayAt(BlockId id, bool isInLoop) {
+std::optional<size_t> Assumptions::wayAt(BlockId id, size_t openLoops) {
   if (open_ && (id < open_->first || id >= open_->end))
     open_ = Region();
   const BasicBlock& block = machine_.program.blocks[id];
@@ -11,8 +11,8 @@ std::optional<size_t> Assumptions::wayAt(BlockId id, bool isInLoop) {
   if (!conditions.isUniform() || condition.isKnown() || condition.has(Value::Tainted) ||
       machine_.cohort().sure != machine_.cohort().present || (open_ && open_->end == 0))
     return std::nullopt;
-  const std::optional<size_t> way = isInLoop ? std::nullopt : wayPastEarlyExit(block, condition);
-  return way ? way : wayToBarrier(id, condition);
+  const std::optional<size_t> way = openLoops > 0 ? std::nullopt : wayPastEarlyExit(block, condition);
+  return way ? way : wayToBarrier(id, condition, openLoops > (block.loop == none ? 0 : 1));
 }
 
 /// A kernel that starts with `if (*done) return` is not launched in order to do nothing, and of the blocks that count
@@ -32,7 +32,7 @@ std::optional<size_t> Assumptions::wayPastEarlyExit(const BasicBlock& block, con
 }
 
 /// A barrier under a condition says that whole blocks go there together.
-std::optional<size_t> Assumptions::wayToBarrier(BlockId id, const Value& condition) {
+std::optional<size_t> Assumptions::wayToBarrier(BlockId id, const Value& condition, bool isRepeated) {
   const Program& program = machine_.program;
   const BasicBlock& block = program.blocks[id];
   const auto* edge = llvm::find_if(block.edges, [&](const Edge& each) {
@@ -43,8 +43,12 @@ std::optional<size_t> Assumptions::wayToBarrier(BlockId id, const Value& conditi
     return std::nullopt;
   const bool tellsBlocksApart =
       llvm::any_of(llvm::seq(3U), [&](unsigned axis) { return program.reads(Operation::BlockIndex, axis); });
+  const bool variesByBlock = condition.has(Value::Varying) && tellsBlocksApart;
   BlockState& state = *machine_.block;
-  state.isDoubted |= state.hasWaited || (condition.has(Value::Varying) && tellsBlocksApart);
+  // A flag such as `hasLeft(block)` is off just where the branch would go wrong. Any block may be the last to count.
+  if (!block.testsReals && (isRepeated || (variesByBlock && !state.hasWaited)))
+    return std::nullopt;
+  state.isDoubted |= state.hasWaited || variesByBlock;
   open_ = Region{id + 1, block.join};
   return edge - block.edges.begin();
 }

@@ -12,7 +12,7 @@ public:
 
   void beginBlock() { open_.reset(); }
   /// The edge that all the threads take at the end of this basic block.
-  std::optional<size_t> wayAt(BlockId id, bool isInLoop);
+  std::optional<size_t> wayAt(BlockId id, size_t openLoops);
 
 private:
   /// The basic blocks on the way that was chosen last.
@@ -22,7 +22,7 @@ private:
   };
 
   std::optional<size_t> wayPastEarlyExit(const BasicBlock& block, const Value& condition);
-  std::optional<size_t> wayToBarrier(BlockId id, const Value& condition);
+  std::optional<size_t> wayToBarrier(BlockId id, const Value& condition, bool isRepeated);
 
   Machine& machine_;
   std::optional<Region> open_;

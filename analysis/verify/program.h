@@ -121,6 +121,8 @@ struct BasicBlock {
   BlockId firstBarrier = none;
   /// The loop that starts here.
   uint32_t loop = none;
+  /// Its condition only compares reals.
+  bool testsReals = false;
   /// Every way from here ends in a trap.
   bool traps = false;
   /// Nothing from here on has an effect.

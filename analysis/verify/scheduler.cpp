@@ -106,7 +106,7 @@ void Scheduler::runBasicBlock(BlockId id) {
 void Scheduler::branch(BlockId id) {
   const BasicBlock& block = program_.blocks[id];
   const Cohort& cohort = machine_.cohort();
-  if (const std::optional<size_t> way = assumptions_.wayAt(id, !openLoops_.empty())) {
+  if (const std::optional<size_t> way = assumptions_.wayAt(id, openLoops_.size())) {
     take(block.edges[*way], cohort.present, cohort.sure);
     return;
   }

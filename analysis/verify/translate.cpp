@@ -33,6 +33,18 @@ bool ordersMemory(const llvm::Instruction& instruction) {
          (exchange && llvm::isStrongerThanMonotonic(exchange->getMergedOrdering()));
 }
 
+bool testsReals(const llvm::Value& condition, unsigned depth = 0) {
+  constexpr unsigned deepest = 6;
+  if (llvm::isa<llvm::FCmpInst>(condition))
+    return true;
+  return depth < deepest && llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst>(condition) &&
+         llvm::all_of(
+             llvm::cast<llvm::User>(condition).operands(),
+             [&](const llvm::Use& operand) {
+               return llvm::isa<llvm::Constant>(operand) || testsReals(*operand, depth + 1);
+             });
+}
+
 class Translator {
 public:
   Translator(llvm::Function& kernel, runs::Question::Language language)
@@ -106,8 +118,11 @@ private:
         for (const Slot from : slots_.of(*phi.getIncomingValueForBlock(&source)))
           edge.moves.push_back({program_.blocks[edge.target].phis[edge.moves.size()].incoming, from});
     }
-    if (block.edges.size() == 2)
-      block.condition = slots_.scalar(*llvm::cast<llvm::BranchInst>(source.getTerminator())->getCondition());
+    if (block.edges.size() != 2)
+      return;
+    const llvm::Value& condition = *llvm::cast<llvm::BranchInst>(source.getTerminator())->getCondition();
+    block.condition = slots_.scalar(condition);
+    block.testsReals = testsReals(condition);
   }
 
   llvm::Function& kernel_;

@@ -132,6 +132,11 @@ TEST_CASE("a launch is followed through the statements ahead of it") {
       {"block; use iso_c_binding; real, device, pointer :: p(:, :)\n"
        "call c_f_pointer(c_devloc(fixed), p, [n, 3]); call fill<<<n, 1>>>(p, n); end block",
        "<<<n, 1>>>(p[((4*n)*3)], n)"},
+      {"block; use iso_c_binding; real, device, pointer :: p(:)\n"
+       "call c_f_pointer(c_devloc(fixed), p, [1]); call fill<<<n, 1>>>(p, n); end block",
+       "<<<n, 1>>>(p[], n)"},
+      {"if (iand(n, n - 1) /= 0) stop\ncall fill<<<n, 1>>>(fixed, n)", "<<<n, 1>>>(fixed[800], n) if ((n%1024)=0)"},
+      {"call require(mod(n, 8) == 0); call fill<<<n, 1>>>(fixed, n)", "<<<n, 1>>>(fixed[800], n) if ((n%1024)=0)"},
       {"call fill<<<1, 1>>>(fixed(2, :), 20)", "<<<1, 1>>>(a[], 20)"},
       {"associate (k => n + 1, f => fixed); call fill<<<k, 1>>>(f, n); end associate", "<<<(n+1), 1>>>(fixed[800], n)"},
       {"call fill<<<1, 8>>>(fixed, 8); call fill<<<1, 8>>>(fixed, 8); call fill<<<1, 9>>>(fixed, 9)",
@@ -249,6 +254,9 @@ integer :: count
   CHECK(launchWith("made%n = count; allocate(made%u(made%n)); made%n = 0") == untied);
   CHECK(launchWith("made%n = count; allocate(made%u(count))", "f%n = f%n - 1") == untied);
   CHECK(launchWith("made%n = count; allocate(made%u(count))", "allocate(f%u(2 * f%n))") == untied);
+  CHECK(launchWith("made%n = 32 * count; allocate(made%u(made%n))") == untied);
+  CHECK(launchWith("if (mod(count, 8) /= 0) stop\nmade%n = count; allocate(made%u(count))") == untied);
+  CHECK(launchWith("made%n = count; allocate(made%u(count))", "call create(f, 1024)") == untied);
   CHECK(launchWith("made%m = count; allocate(made%u(count))") == untied);
 }
 

@@ -86,6 +86,8 @@ BARE(rounded)
 void d(int n) { int m = 256; while (m < n) m *= 2; rounded<<<ceiling_div(m, 256), 256>>>(make(m)); }
 BARE(power)
 void e(int n) { if (n < 256 || (n & (n - 1))) return; power<<<ceiling_div(n, 256), 256>>>(make(n)); }
+BARE(capped)
+void e2(int l) { int n = 1 << l, t = std::min(n, 256); capped<<<(n + t - 1) / t, t>>>(make(n)); }
 BARE(either)
 void f(bool large) { int n = large ? 2048 : 512; either<<<ceiling_div(n, 256), 256>>>(make(n)); }
 BARE(regrown)

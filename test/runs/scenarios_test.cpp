@@ -98,6 +98,15 @@ TEST_CASE("a block that is the size, up to a cap, gets a size above the cap") {
   }
 }
 
+TEST_CASE("a size that must be a multiple is one, though the grid rounds up") {
+  TestLaunch launch;
+  const Term n = launch.terms.input("n");
+  launch.grid[0] = launch.roundedUp(n);
+  launch.conditions = {launch.with(launch.with(n, Remainder, 256), Equal, 0)};
+  for (const int64_t size : valuesOf(launch, n))
+    CHECK(size % 256 == 0);
+}
+
 TEST_CASE("a share of a size is a whole number, and need not fill its blocks") {
   TestLaunch launch;
   const Term total = launch.terms.input("total");

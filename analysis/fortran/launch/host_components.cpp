@@ -20,8 +20,7 @@ bool isSizeIn(const Place& object, const Place& place) {
 
 HostValues::Held HostValues::keptBound(const Place& bound, Point point) {
   const Symbol& array = bound.lastSymbol();
-  // Without a launch these are the values of an allocation, which may be asked about in turn.
-  if (!launch_.action || !array.isComponent() || !array.has(Attribute::Allocatable))
+  if (isOfAllocation_ || !launch_.action || !array.isComponent() || !array.has(Attribute::Allocatable))
     return std::nullopt;
   Held common;
   for (const ComponentChange& change :
@@ -60,6 +59,21 @@ HostValues::Held HostValues::boundLeftBy(const ComponentChange& allocation, cons
   return here[*given];
 }
 
+bool HostValues::mayBeAnySize(const Place& size, const Action& allocation, bool isSetLater) {
+  HostValues called(code_, changes_, launch_.frame->procedure, &allocation, 0);
+  called.isOfAllocation_ = true;
+  const Held value = isSetLater ? called.onExit(*called.launch_.frame, size) : called.held(size, called.launch_);
+  const std::vector<Term> conditions = called.conditions();
+  const runs::Terms& terms = called.arithmetic_.terms();
+  const auto narrowsIt = [&](Term part) {
+    const runs::Operator operation = terms.nodes[part].operation;
+    return (operation == runs::Operator::Remainder || operation == runs::Operator::Divide) &&
+           llvm::is_contained(terms.inputsOf(part), *value);
+  };
+  return value && terms.nodes[*value].operation == runs::Operator::Input && !called.isSingledOut(*value) &&
+         llvm::none_of(terms.partsOf(conditions), narrowsIt);
+}
+
 std::map<Term, Step> HostValues::sizesKeptBy(const Place& object, const Action& allocation,
                                              llvm::ArrayRef<Term> wanted) {
   Frame& frame = *launch_.frame;
@@ -77,7 +91,8 @@ std::map<Term, Step> HostValues::sizesKeptBy(const Place& object, const Action& 
   for (const Place& place : llvm::make_second_range(candidates)) {
     const bool isSetLater = changes_.ownChanges(frame.procedure, place).last > allocation.index;
     const Held value = isSetLater ? onExit(frame, place) : held(place, {&frame, &allocation});
-    if (!value || arithmetic_.constantOf(*value) || !llvm::is_contained(wanted, *value))
+    if (!value || arithmetic_.constantOf(*value) || !llvm::is_contained(wanted, *value) ||
+        !mayBeAnySize(place, allocation, isSetLater))
       continue;
     if (const auto setters = changes_.changesOfComponent(place.lastSymbol(), {});
         setters &&

@@ -162,10 +162,14 @@ HostValues::Held HostValues::boundOfSection(const Value& section, const Step& bo
 }
 
 HostValues::Held HostValues::shapedBound(const Value& item, const Step& bound, Point point) {
-  if (item.call)
-    return bound.kind == Step::Kind::Lower
-               ? arithmetic_.constant(1)
-               : partOf(*actualAt(*item.call, 2), Step{Step::Kind::Element, bound.number}, point);
+  if (item.call && bound.kind == Step::Kind::Lower)
+    return arithmetic_.constant(1);
+  if (item.call) {
+    const Term extent = partOf(*actualAt(*item.call, 2), Step{Step::Kind::Element, bound.number}, point);
+    // Old code writes `[1]` where it only wants the address.
+    const bool isOpen = arithmetic_.constantOf(extent) == 1 && bound.number + 1 == actualAt(*item.call, 1)->rank;
+    return isOpen ? std::nullopt : Held(extent);
+  }
   if (item.kind != ValueKind::Part) {
     const Value* model = findKeyword(point.action->controls, "source");
     model = model ? model : findKeyword(point.action->controls, "mold");

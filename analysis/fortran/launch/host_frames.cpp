@@ -1,6 +1,8 @@
 // The part of HostValues that knows which calls lead to the launch, and which tests.
 #include "analysis/fortran/flow/body_graph.h"
 #include "analysis/fortran/launch/host_values.h"
+#include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/syntax/queries.h"
 
 namespace gpuls::fortran::launching {
 namespace {
@@ -100,6 +102,21 @@ std::optional<Point> HostValues::declarationPoint(const Symbol& symbol, Point po
   return host ? std::optional(Point{&frameOf(*host)}) : std::nullopt;
 }
 
+void HostValues::singleOut(const Value& test, Point point, bool isFollowed) {
+  walk(test, [&](const Value& part) {
+    if (!part.call || isOneOf(part.name, {"min", "max", "abs", "size", "lbound", "ubound", "present"}))
+      return true;
+    const bool isTerm = isFollowed && part.type.is(TypeCategory::Integer) &&
+                        arithmetic_.terms().nodes[valueOf(part, point)].hasOperands();
+    for (const Value* operand : isTerm ? ValueList() : part.operands)
+      if (operand && operand->unwrapped().type.is(TypeCategory::Integer) && operand->unwrapped().rank == 0) {
+        const Term term = valueOf(operand->unwrapped(), point);
+        singledOut_.insert_range(arithmetic_.terms().inputsOf(term));
+      }
+    return true;
+  });
+}
+
 Term HostValues::testOf(const Action& branch, Frame& frame) {
   if (const auto known = tests_.find({&frame, &branch}); known != tests_.end())
     return known->second;
@@ -112,6 +129,7 @@ Term HostValues::testOf(const Action& branch, Frame& frame) {
   } else if (branch.kind != Kind::Case && branch.kind != Kind::TypeGuard && branch.kind != Kind::RankCase &&
              !branch.operands.empty() && branch.operands.front()->type.is(TypeCategory::Logical)) {
     test = valueOf(*branch.operands.front(), {&frame, &branch});
+    singleOut(*branch.operands.front(), {&frame, &branch}, /*isFollowed=*/true);
   } else if (selector && selector->type.is(TypeCategory::Integer) && !branch.operands.empty()) {
     const Point point{&frame, branch.parent};
     const Term chosen = valueOf(*selector, point);
@@ -171,6 +189,11 @@ void HostValues::addConditions(Point point, std::vector<Term>& conditions) {
 
 void HostValues::addGuard(Point guard, bool mustStop, std::vector<Term>& conditions) {
   const Action& construct = *guard.action;
+  // It may be an assertion of either sense.
+  if (construct.kind == Kind::Call && !construct.operands.empty() && construct.operands.front()->call)
+    for (const Argument& argument : construct.operands.front()->call->arguments)
+      if (argument.actual->unwrapped().type.is(TypeCategory::Logical))
+        singleOut(argument.actual->unwrapped(), guard, /*isFollowed=*/false);
   if (construct.kind != Kind::If && construct.kind != Kind::IfThen)
     return;
   Term isReached = arithmetic_.constant(1);

@@ -50,6 +50,8 @@ public:
 
   /// All that is known to hold at the launch, in the procedures that have been looked into.
   std::vector<Term> conditions();
+  /// After `conditions`: a test that could not be followed, as for a power of two, has looked at the input.
+  bool isSingledOut(Term input) const { return singledOut_.contains(input); }
 
 private:
   /// Empty where an array has no bounds, and on a path that leads elsewhere.
@@ -68,6 +70,8 @@ private:
   Frame& frameCalledAt(Point point, const Value& call, const Procedure& callee);
   void addConditions(Point point, std::vector<Term>& conditions);
   void addGuard(Point guard, bool mustStop, std::vector<Term>& conditions);
+  /// Notes the integers that the test passes to a function, other than one whose meaning terms can hold.
+  void singleOut(const Value& test, Point point, bool isFollowed);
   /// That the branch is the one taken, if none before it is. An IF is its own first branch.
   Term testOf(const Action& branch, Frame& frame);
 
@@ -89,6 +93,8 @@ private:
   // Sizes that an object keeps: host_components.cpp
   Held keptBound(const Place& bound, Point point);
   Held boundLeftBy(const ComponentChange& allocation, const Place& bound, Point point);
+  /// The launch will know it only as an input, so the code that sets it must know no more.
+  bool mayBeAnySize(const Place& size, const Action& allocation, bool isSetLater);
   /// The object's integer components that are set in one procedure alone, by what they hold once it is allocated.
   std::map<Term, Step> sizesKeptBy(const Place& object, const Action& allocation, llvm::ArrayRef<Term> wanted);
 
@@ -124,6 +130,9 @@ private:
   std::map<std::pair<const Frame*, const Action*>, Term> tests_;
   /// The ranges of loop variables.
   std::vector<Term> ranges_;
+  llvm::DenseSet<Term> singledOut_;
+  /// These are the values at an ALLOCATE, of which another launch asks.
+  bool isOfAllocation_ = false;
   unsigned depth_ = 0;
 };
 

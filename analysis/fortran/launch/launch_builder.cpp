@@ -2,6 +2,7 @@
 
 #include "analysis/fortran/launch/implied_block.h"
 #include "analysis/fortran/launch/launch_memory.h"
+#include "analysis/gpu/target.h"
 
 namespace gpuls::fortran::launching {
 namespace {
@@ -175,6 +176,13 @@ BuiltLaunch LaunchBuilder::build(const Procedure& host, const Action* launch, si
   std::vector<Term> conditions;
   for (const Term condition : values.conditions())
     addParts(terms, condition, conditions);
+  // Nothing says then that every size is meant.
+  Arithmetic& math = values.arithmetic();
+  for (const Term size : terms.inputsOf(first.launch.grid, runs::Terms::Reach::UpToComparisons))
+    if (values.isSingledOut(size) && first.launch.kind == runs::Launch::Kind::Written)
+      conditions.push_back(math.apply(Operator::Equal,
+                                      math.apply(Operator::Remainder, size, math.constant(gpu::maxBlockThreads)),
+                                      math.constant(0)));
   if (llvm::any_of(conditions, [&](Term condition) { return terms.constantOf(condition) == 0; }))
     return {.hasFurtherVariant = values.hasFurtherVariant()};
   const std::vector<Term> inputs = terms.inputsOf(first.memory.essentials());

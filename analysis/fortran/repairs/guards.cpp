@@ -18,6 +18,7 @@ struct Limit {
   /// The variable, or else the whole subscript, and the last value that it may have.
   std::string index;
   std::string bound;
+  bool isShifted = false;
 };
 
 std::string shifted(const std::string& bound, int64_t offset) {
@@ -42,6 +43,8 @@ public:
         limitOf(fault_.kind == runs::Fault::Kind::Subscript ? fault_.dimension : rank - 1);
     if (!limit)
       return;
+    if (limit->isShifted && othersNeedEachValueOf(limit->variable))
+      return guardStatement(*limit);
     bool isTested = false;
     if (limit->variable)
       isTested = correctTests(*limit);
@@ -72,7 +75,7 @@ private:
       }
     if (variable->kind != ValueKind::Object)
       return Limit{nullptr, scene_.textOf(scene_.statement, subscript), bound};
-    return Limit{variable->symbol, scene_.textOf(scene_.statement, *variable), shifted(bound, -offset)};
+    return Limit{variable->symbol, scene_.textOf(scene_.statement, *variable), shifted(bound, -offset), offset != 0};
   }
 
   /// As the declaration has it, where its names are sure to be the same.
@@ -122,6 +125,22 @@ private:
   const Body& body() const {
     const Scope* unit = &scene_.statement.scope->enclosingUnit();
     return *std::ranges::find(scene_.analysis.bodies, unit, &Body::scope);
+  }
+
+  /// Another assignment has the index as it is, and would lose an element if fewer threads came to it.
+  bool othersNeedEachValueOf(const Symbol* index) const {
+    const auto isIndex = [&](const Value& part) { return isVariable(part, index); };
+    const auto shiftsIndex = [&](const Value& part) {
+      return (part.op == Operator::Add || part.op == Operator::Subtract) && part.operands.size() == 2 &&
+             isIndex(*part.operands[0]);
+    };
+    const Action* loop = loopOver(*index, scene_.statement);
+    return llvm::any_of(body().all, [&](const Action* other) {
+      return other->kind == Kind::Assignment && other->index != scene_.statement.index && other->operands.size() == 2 &&
+             loopOver(*index, *other) == loop && other->operands[0]->kind == ValueKind::Part &&
+             contains(*other->operands[0], isIndex) &&
+             llvm::none_of(other->operands, [&](const Value* side) { return contains(*side, shiftsIndex); });
+    });
   }
 
   /// False if nothing limits the variable on that side.
@@ -204,6 +223,11 @@ private:
       const std::string guard = editor.cased("if (") + condition(limits, false) + editor.cased(") return");
       return scene_.offer(text("Add '{0}'", guard), scene_.editorOf(*setter).insertAfter({guard}));
     }
+    guardStatement(limits);
+  }
+
+  void guardStatement(llvm::ArrayRef<Limit> limits) {
+    const StatementEditor editor = scene_.editorOf(scene_.statement);
     const std::string guard = editor.cased("if (") + condition(limits, true) + ")";
     if (scene_.statement.kind == Kind::Assignment && !mayBeAtomic(*scene_.analysis.syntax, scene_.statement))
       scene_.offer(text("Guard the statement with '{0}'", guard), editor.insert(0, guard + " "));

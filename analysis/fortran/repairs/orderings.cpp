@@ -6,6 +6,8 @@
 #include "analysis/fortran/slice/offloaded_loops.h"
 #include "analysis/fortran/slice/slice_text.h"
 
+#include <set>
+
 namespace gpuls::fortran::repairing {
 namespace {
 
@@ -24,6 +26,22 @@ std::string squeezed(llvm::StringRef written) {
   std::string result = written.lower();
   std::erase(result, ' ');
   return result;
+}
+
+/// As in `a(i) = a(i) + b(i)`. Threads that meet there do the same work twice, which an atomic would only hide.
+bool takesOwnElementsOnly(const Scene& scene, const Action& assignment, const Value& amount) {
+  const auto subscriptsIn = [&](const Value& value) {
+    std::set<std::string> subscripts;
+    walk(value, [&](const Value& part) {
+      for (const Value* subscript : part.kind == ValueKind::Part ? part.operands.drop_front() : ValueList())
+        if (!subscript->integer())
+          subscripts.insert(llvm::StringRef(scene.textOf(assignment, *subscript)).lower());
+      return part.kind != ValueKind::Part;
+    });
+    return subscripts;
+  };
+  const std::set<std::string> taken = subscriptsIn(amount);
+  return !taken.empty() && std::ranges::includes(subscriptsIn(*assignment.operands[0]), taken);
 }
 
 } // namespace
@@ -77,7 +95,7 @@ void offerAtomic(Scene& scene) {
         makeAtomic(*scene.analysis.syntax, assignment,
                    offloadDirectiveOf(*site.analysis->syntax->statements[site.offloaded->directive])->dialect));
   const Value* other = accumulatedIn(scene, assignment);
-  if (!other)
+  if (!other || takesOwnElementsOnly(scene, assignment, *other))
     return;
   const Value& target = *assignment.operands[0];
   const Value& source = *assignment.operands[1];

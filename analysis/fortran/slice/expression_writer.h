@@ -71,7 +71,7 @@ private:
   bool marks() const { return module_.isMarked() && context_.action; }
   std::string writePart(const Value& value);
   Words checkedBounds(const Value& part, unsigned dimension);
-  std::string markedElement(const Value& part, const std::string& base, const Words& indices);
+  std::string markedElement(const Value& part, const std::string& site, const std::string& base, const Words& indices);
   void probeSection(const Value& section, const std::string& base);
   std::optional<std::string> writeLazily(const Value& value);
 

@@ -62,11 +62,11 @@ std::string ExpressionWriter::writePart(const Value& value) {
   Words indices;
   for (const Value* subscript : subscripts)
     indices.push_back(write(*subscript));
-  return markedElement(value, base, indices);
+  return markedElement(value, module_.addReference({context_.analysis, context_.action, &value}), base, indices);
 }
 
-std::string ExpressionWriter::markedElement(const Value& part, const std::string& base, const Words& indices) {
-  const std::string site = module_.addReference({context_.analysis, context_.action, &part});
+std::string ExpressionWriter::markedElement(const Value& part, const std::string& site, const std::string& base,
+                                            const Words& indices) {
   Words subscripts;
   for (const auto [dimension, index] : llvm::enumerate(indices))
     subscripts.push_back(text("{0}({1}, {2}, int({3}, 8), {4})", module_.subscriptMarker(), site, dimension, index,
@@ -119,7 +119,11 @@ void ExpressionWriter::probeSection(const Value& section, const std::string& bas
   if (outside.empty())
     return;
   const std::string probe = makeTemporary_(module_.typeOf(section.type));
-  const std::string element = markedElement(section, base, corner);
+  const std::string site = module_.addReference({context_.analysis, context_.action, &section});
+  const std::string element = markedElement(section, site, base, corner);
+  // A run in which the section fits must come to its site too, or it could not take the fault away.
+  prelude_.push_back(text("if (.true.{0}) {1}({2}({3}, 0, 1_8, 1_8, 1_8)) = 0", isFilled,
+                          makeTemporary_("integer(4), dimension(1)"), module_.subscriptMarker(), site));
   prelude_.push_back(text("if (({0}){1}) {2} = {3}", llvm::join(outside, " .or. "), isFilled, probe, element));
 }
 

@@ -18,11 +18,21 @@ enum class Detail : uint8_t {
   WithOpenGrid,
 };
 
+/// The `n` of a block of `min(n, 256)` is a size like any other.
+Inputs blockSizesOf(const HostLaunch& launch, const TermBuilder& terms) {
+  Inputs inputs;
+  for (const Term extent : launch.block)
+    inputs.insert_range(terms[extent].operation == Operator::Min
+                            ? llvm::set_difference(terms.inputsOf(extent), terms.inputsOf(launch.grid))
+                            : terms.inputsOf(extent));
+  return inputs;
+}
+
 class LaunchWriter {
 public:
   LaunchWriter(const HostLaunch& launch, const HostWalk& walk, Detail detail)
       : host_(launch), detail_(detail), terms_(walk.terms), memory_(walk.memory),
-        ofBlock_(terms_.inputsOf(launch.block)) {
+        ofBlock_(blockSizesOf(launch, terms_)) {
     for (const HostLaunch::Argument& argument : launch.arguments)
       for (const HostValue& value : argument.parts)
         if (const std::optional<Term> bytes = value.isPointer() ? memory_[value.object].bytes : std::nullopt)

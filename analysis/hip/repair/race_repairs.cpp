@@ -1,6 +1,8 @@
 #include "analysis/hip/emit/site_places.h"
 #include "analysis/hip/repair/scene.h"
 
+#include <set>
+
 namespace gpuls::hip {
 namespace {
 
@@ -70,6 +72,21 @@ llvm::StringRef atomicFor(BinaryOperatorKind operation) {
   }
 }
 
+/// As in `a[i] += b[i]`. Threads that meet there do the same work twice, which an atomic would only hide.
+bool takesOwnElementsOnly(const Update& update, const Scene& scene) {
+  const auto subscriptsIn = [&](const Expr* expression) {
+    std::set<std::string> subscripts;
+    anyPartOf(expression, [&](const Stmt& part) {
+      if (const auto* element = dyn_cast<ArraySubscriptExpr>(&part))
+        subscripts.insert(scene.text(*element->getIdx()));
+      return false;
+    });
+    return subscripts;
+  };
+  const std::set<std::string> taken = subscriptsIn(update.amount);
+  return !taken.empty() && taken == subscriptsIn(update.target);
+}
+
 void offerAtomic(const Stmt& statement, const Body& body, Scene& scene) {
   const Stmt* owner = body.parentOf(&statement);
   const auto* expression = dyn_cast<Expr>(&statement);
@@ -77,7 +94,7 @@ void offerAtomic(const Stmt& statement, const Body& body, Scene& scene) {
     return;
   const Update update = updateIn(*expression->IgnoreImplicit(), scene);
   llvm::StringRef function = update.target ? atomicFor(update.operation) : "";
-  if (function.empty() || !update.target->getType()->isArithmeticType())
+  if (function.empty() || !update.target->getType()->isArithmeticType() || takesOwnElementsOnly(update, scene))
     return;
   const Expr& target = *update.target->IgnoreParens();
   // The sum would be rounded at another point.
