@@ -42,7 +42,8 @@ TEST_CASE("a whole block is taken into a branch on unknown data that holds a bar
           test("one after the other", "int k = 0; if (*x) { barrier(); k = 1; } if (!*x) { barrier(); s[t + k] = 0; }"),
           test("an exit after it", "int k = 0; if (*x) { barrier(); k = 1; } if (*x) return; s[t + k] = 0;"),
           test("for some blocks", "if (blockIndex(0) < *x) { barrier(); a[i] = 0; }", 9),
-          test("a flag of each block", "if (x[blockIndex(0)]) { barrier(); s[t + blockIndex(0) - 1] = 0; }", 2),
+          test("a flag of each block",
+               "if (x[blockIndex(0)]) { barrier(); s[t + blockIndex(0) - 1] = 0; } x[i + 2] = 0;", 2),
           test("a flag of each trip", "for (int k = 0; k < 4; ++k) { if (x[k]) { b[t] = s[0]; barrier(); }\n"
                                       "if (t == 0) s[0] = 1; barrier(); }"),
           test("a real in each trip", "for (int k = 0; k < 4; ++k) if (a[k] > 0) { barrier();\n"
