@@ -31,7 +31,7 @@ struct IndexedSymbol {
   Span librarySpan;
 };
 
-enum class UseRole : uint16_t {
+enum class UseRole : uint8_t {
   /// The symbol's name is written here. Other uses stand at an operator, a constructed variable or a macro's name.
   Spelled = 1U << 0U,
   Refers = 1U << 1U,

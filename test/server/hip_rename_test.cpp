@@ -33,6 +33,7 @@ void checkRefusals(MarkedProject& project, const std::vector<Refusal>& cases) {
 
 TEST_CASE_METHOD(MarkedProject, "a C++ rename changes each place of an entity, and none of its namesakes") {
   start();
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): a long case takes several lines.
   for (const char* text : {
            "int @$n; int f(int n) { return n + ::@n; } // n\nconst char* s = \"n\";",
            "void f() { for (int @$i = 0; @i < 3; ++@i) {} for (int i = 0; i < 3; ++i) {} }",
@@ -95,6 +96,7 @@ TEST_CASE_METHOD(MarkedProject, "a C++ rename changes each place of an entity, a
            "struct A { int @$weight; }; template <class T> int unused(T t) { return t.@weight; }",
        })
     checkRenames(*this, {alone(text)});
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   checkRenames(*this, {alone(savedOnWindows("int @n;\n#define M \\\n  @n\nint m = M + @$n;\n"))});
 }
 

@@ -2,9 +2,8 @@
 
 namespace gpuls::hip {
 
-const backend::IndexedSymbol& UseTable::add(backend::IndexedSymbol symbol) {
-  const uint64_t id = symbol.id;
-  return symbols_.try_emplace(id, std::move(symbol)).first->second;
+const backend::IndexedSymbol& UseTable::add(const backend::IndexedSymbol& symbol) {
+  return symbols_.try_emplace(symbol.id, symbol).first->second;
 }
 
 void UseTable::add(const Use& use) {

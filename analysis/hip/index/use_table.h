@@ -21,7 +21,7 @@ public:
   };
 
   /// The first description of an id stays.
-  const backend::IndexedSymbol& add(backend::IndexedSymbol symbol);
+  const backend::IndexedSymbol& add(const backend::IndexedSymbol& symbol);
   /// A use that is known gains the roles.
   void add(const Use& use);
 
