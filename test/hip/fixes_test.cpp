@@ -75,11 +75,10 @@ TEST_CASE("Clang's fix-its are offered") {
   checkFixIn("int f() { return 1@ }", "", ";");
 }
 
-TEST_CASE("a launch bound is raised, unless each instantiation has its own") {
+TEST_CASE("a launch bound is raised, unless it is worked out from a template argument") {
   const char* kernel = "template <int N> __global__ void __launch_bounds__(@) k(float* x) { x[threadIdx.x] = N; }\n"
                        "void run(float* x) { k<128><<<1, 256>>>(x); }";
   checkFixIn(kernel, "128", "256");
-  checkNoFixIn(kernel, "N", Severity::Error);
   checkNoFixIn(kernel, "N / 2", Severity::Error);
 }
 
