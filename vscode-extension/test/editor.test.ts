@@ -147,28 +147,6 @@ step("settings that the user has not set leave .gpuls.json in force", async () =
   await seeStatus(/sm_80/);
 });
 
-step("the status bar chooses a configuration of the build", async () => {
-  server.write(
-    "built/Makefile",
-    "ifdef CUDA\nFFLAGS = -cuda -DGPU\nendif\nmain.o: main.F90\n\tnvfortran $(FFLAGS) -c $<\n",
-  );
-  server.write("built/main.F90", "implicit none\n#ifdef GPU\nreal, device :: x\n#else\nunknown = 1\n#endif\nend\n");
-  const item = window.page.locator('[id="gpuls.gpuls.configuration"]');
-  const squiggle = window.page.locator(`${window.editor("main.F90")} .squiggly-error`);
-  await window.openFile("main.F90");
-  await squiggle.waitFor();
-  await item.filter({ hasText: "CUDA=1 +1" }).click();
-  await window.choose("CUDA=1", "CUDA=1");
-  await item.filter({ hasText: /CUDA=1\s*$/ }).waitFor();
-  await squiggle.waitFor({ state: "detached" });
-  await item.click();
-  await window.choose("all", "Check all configurations");
-  await squiggle.waitFor();
-  await window.run("View: Close Editor");
-  rmSync(path.join(server.project, "built"), { recursive: true });
-  await window.openFile("nbody.cuf");
-});
-
 step("the Kernels view has each kernel on each target, and a click goes to the source", async () => {
   await window.compareWith("MI250X");
   await window.showKernelsView();
@@ -374,6 +352,28 @@ step("Fortran is served as plain text, fixed on saving, and offered colours", as
   await window.find(`${notification} .monaco-button`, "Use CUDA Fortran").click();
   await window.see('[id="status.editor.mode"]', "CUDA Fortran");
   await window.run("Notifications: Clear All Notifications");
+});
+
+// Not earlier: the first .F90 file that is opened brings the offer of colours, which a reload would clear.
+step("the status bar chooses a configuration of the build", async () => {
+  server.write(
+    "built/Makefile",
+    "ifdef CUDA\nFFLAGS = -cuda -DGPU\nendif\nmain.o: main.F90\n\tnvfortran $(FFLAGS) -c $<\n",
+  );
+  server.write("built/main.F90", "implicit none\n#ifdef GPU\nreal, device :: x\n#else\nunknown = 1\n#endif\nend\n");
+  const item = window.page.locator('[id="gpuls.gpuls.configuration"]');
+  const squiggle = window.page.locator(`${window.editor("main.F90")} .squiggly-error`);
+  await window.openFile("main.F90");
+  await squiggle.waitFor();
+  await item.filter({ hasText: "CUDA=1 +1" }).click();
+  await window.choose("CUDA=1", "CUDA=1");
+  await item.filter({ hasText: /CUDA=1\s*$/ }).waitFor();
+  await squiggle.waitFor({ state: "detached" });
+  await item.click();
+  await window.choose("all", "Check all configurations");
+  await squiggle.waitFor();
+  await window.run("View: Close Editor");
+  rmSync(path.join(server.project, "built"), { recursive: true });
 });
 
 step("the task puts the findings of closed files among the problems", async () => {
