@@ -82,6 +82,7 @@ void dropBuildersOptions(SettingsLayer& layer) {
 /// Empty for a command that compiles for NVIDIA's GPUs.
 std::optional<SettingsLayer> readCommand(const build::Command& command, FileStore& files) {
   std::vector<std::string> words;
+  words.reserve(command.words.size());
   for (const build::Word& word : command.words)
     words.push_back(word.text);
   SettingsLayer layer = readHipOptions(expandResponseFiles(words, command.folder, files), command.folder);

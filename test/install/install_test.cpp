@@ -71,10 +71,9 @@ TEST_CASE("the doctor gives one command for all that is missing") {
 TEST_CASE("the doctor gives its verdict for the chosen GPUs, and marks what is optional") {
   const Sandbox sandbox;
   sandbox.write("src/a.f90", "end\n");
+  const std::string program = GPULS_BIN_DIR "/gpuls";
   const auto reportFor = [&](const std::string& targets) {
-    return sandbox
-        .run({"/usr/bin/env", "GPULS_PTXAS=/no/ptxas", GPULS_BIN_DIR "/gpuls", "--doctor", "--target", targets, "src"})
-        .out;
+    return sandbox.run({"/usr/bin/env", "GPULS_PTXAS=/no/ptxas", program, "--doctor", "--target", targets, "src"}).out;
   };
   const auto hasLine = [](const std::string& pattern) { return Catch::Matches("[^]*\n" + pattern + "\n[^]*"); };
   CHECK_THAT(reportFor("gfx803"), Catch::StartsWith("Everything works") && hasLine("  HIP kernels on gfx803 +yes") &&

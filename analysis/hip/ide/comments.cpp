@@ -66,13 +66,13 @@ std::string libraryComment(const NamedDecl& declaration) {
 }
 
 /// The templates that HIP lays over its C functions say only that they are wrappers.
-const NamedDecl& wrappedBy(const NamedDecl& declaration) {
+const NamedDecl* wrappedBy(const NamedDecl& declaration) {
   if (declaration.getAsFunction() && declaration.getDeclContext()->isTranslationUnit() && declaration.getIdentifier() &&
       declaration.getName().starts_with("hip"))
     for (const NamedDecl* overload : declaration.getDeclContext()->lookup(declaration.getDeclName()))
       if (const auto* function = dyn_cast<FunctionDecl>(overload); function && function->isExternC())
-        return *function;
-  return declaration;
+        return function;
+  return &declaration;
 }
 
 /// A paragraph of a Doxygen comment, with the command that begins it.
@@ -135,7 +135,7 @@ Comment commentOn(const NamedDecl* declaration) {
   const ASTContext& ast = declaration->getASTContext();
   const RawComment* kept = ast.getRawCommentForAnyRedecl(declaration);
   if (!kept)
-    return isFromLibrary(*declaration) ? readDoxygen(libraryComment(wrappedBy(*declaration))) : Comment();
+    return isFromLibrary(*declaration) ? readDoxygen(libraryComment(*wrappedBy(*declaration))) : Comment();
   const std::string text = kept->getFormattedText(ast.getSourceManager(), ast.getDiagnostics());
   static const llvm::Regex doxygen("[@\\](brief|t?param|return)");
   return doxygen.match(text) ? readDoxygen(text) : Comment{{text}};

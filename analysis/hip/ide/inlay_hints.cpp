@@ -21,9 +21,9 @@ const FunctionDecl* calleeOf(const CallExpr& call) {
 }
 
 /// As it is written, with its parameter packs.
-const FunctionDecl& patternOf(const FunctionDecl& function) {
+const FunctionDecl* patternOf(const FunctionDecl& function) {
   const FunctionTemplateDecl* pattern = function.getPrimaryTemplate();
-  return pattern ? *pattern->getTemplatedDecl() : function;
+  return pattern ? pattern->getTemplatedDecl() : &function;
 }
 
 llvm::StringRef parameterName(const FunctionDecl& function, unsigned index) {
@@ -88,7 +88,7 @@ public:
 
 private:
   void nameArguments(const FunctionDecl& callee, llvm::ArrayRef<const Expr*> arguments) {
-    const FunctionDecl& pattern = patternOf(callee);
+    const FunctionDecl& pattern = *patternOf(callee);
     const bool isLibrarys = isFromLibrary(callee);
     // Nobody needs to be told what `printf` takes.
     if (isLibrarys && callee.isVariadic())
