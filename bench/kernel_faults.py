@@ -16,7 +16,7 @@ from library_calls import Edit
 from library_faults import copy_of
 
 CODES = {"data-race", "out-of-bounds", "uninitialized-read", "elements-not-covered", "divergent-barrier"}
-HARMLESS = Path(__file__).with_name("kernel_faults_harmless.txt")
+HARMLESS = Path(__file__).with_name("kernel_faults_harmless.txt").read_text().splitlines()
 
 
 @dataclass
@@ -68,7 +68,7 @@ def line_of(kernel: Kernel, edit: Edit) -> int:
 
 def is_harmless(kind: str, project: Project, kernel: Kernel, edit: Edit) -> bool:
     entry = f"{kind}: {kernel.path.relative_to(project.root)}:{line_of(kernel, edit)}:"
-    return any(line.startswith(entry) for line in HARMLESS.read_text().splitlines())
+    return any(line.startswith(entry) for line in HARMLESS)
 
 
 def trials(kind: str, groups: list[tuple[Project, list[Kernel]]], seed: int) -> Iterator[tuple[Project, Kernel, Edit]]:
