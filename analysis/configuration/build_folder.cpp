@@ -44,13 +44,6 @@ bool namesOutsideComments(llvm::StringRef text, llvm::StringRef name) {
   return false;
 }
 
-Invocation Invocation::with(const Choice& choice) const {
-  Invocation result = *this;
-  std::erase_if(result.choices, [&](const Choice& old) { return old.kind == choice.kind && old.name == choice.name; });
-  result.choices.insert(llvm::lower_bound(result.choices, choice), choice);
-  return result;
-}
-
 BuildFolder::BuildFolder(std::string folder, FileStore& files, std::function<std::vector<FileId>()> listSources)
     : folder_(std::move(folder)), files_(files), listSources_(std::move(listSources)) {
   for (const auto find : {build::findCMakeBuilds, build::findMakeBuilds, build::findFpmBuilds})

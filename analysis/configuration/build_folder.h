@@ -11,8 +11,7 @@ struct Invocation {
   size_t build = 0;
   std::vector<build::Choice> choices;
 
-  /// The choice replaces an earlier one of its kind and name.
-  Invocation with(const build::Choice& choice) const;
+  Invocation with(const build::Choice& choice) const { return {build, build::withChoice(choices, choice)}; }
   auto operator<=>(const Invocation&) const = default;
 };
 

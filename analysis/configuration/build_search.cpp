@@ -1,6 +1,7 @@
 #include "analysis/configuration/build_search.h"
 
 #include "analysis/base/stable_sort.h"
+
 #include <llvm/Support/Regex.h>
 
 namespace gpuls::configuration {

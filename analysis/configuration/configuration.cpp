@@ -94,24 +94,54 @@ bool Configuration::isWhole() const {
   return !anySource([](const Flags& flags) { return !flags.command->isWhole; });
 }
 
+Configuration withOptions(Configuration configuration, llvm::ArrayRef<build::Word> options, FileStore& files,
+                          llvm::function_ref<bool(FileId)> applies) {
+  std::map<FlagsPtr, FlagsPtr> extended;
+  const auto extend = [&](FlagsPtr& flags) {
+    FlagsPtr& known = extended[flags];
+    if (!known) {
+      build::Command command = *flags->command;
+      llvm::append_range(command.words, options);
+      command.isWhole = false;
+      known = readFlags(std::make_shared<const build::Command>(std::move(command)), files);
+    }
+    flags = known;
+  };
+  for (auto& [file, flags] : configuration.sources)
+    if (applies(file))
+      extend(flags);
+  llvm::for_each(llvm::make_second_range(configuration.nearby), extend);
+  llvm::append_range(configuration.inferred, options);
+  return configuration;
+}
+
 std::string Wishes::key() const {
   std::string key = !cuda ? "?" : *cuda ? "+" : "-";
   for (const auto& [name, value] : macros)
-    key += (value ? "\n+" : "\n-") + name;
+    key += "\n" + name + (value ? "=" + *value : "");
   return key;
 }
 
 unsigned Wishes::unmetBy(const Configuration& configuration) const {
-  std::map<llvm::StringRef, bool> wanted;
-  for (const auto& [name, value] : macros)
-    wanted[name] = value.has_value();
+  constexpr unsigned missed = 2;
+  constexpr unsigned otherValue = 1;
+  std::map<llvm::StringRef, const MacroSetting*> lastByName;
+  for (const MacroSetting& macro : macros)
+    lastByName[macro.name] = &macro;
   unsigned unmet = 0;
-  for (const auto& [name, isDefined] : wanted)
-    unmet += isDefined != configuration.anySource([&](const Flags& flags) {
-      return llvm::any_of(flags.settings.macros, [&](const MacroSetting& m) { return m.name == name && m.value; });
+  for (const MacroSetting* wanted : llvm::make_second_range(lastByName)) {
+    const bool isDefined = configuration.anySource([&](const Flags& flags) {
+      return llvm::any_of(flags.settings.macros,
+                          [&](const MacroSetting& macro) { return macro.name == wanted->name && macro.value; });
     });
-  if (cuda)
-    unmet += *cuda != configuration.anySource([](const Flags& flags) { return flags.settings.cuda == true; });
+    const auto hasSameValue = [&](const Flags& flags) { return llvm::is_contained(flags.settings.macros, *wanted); };
+    if (isDefined != wanted->value.has_value())
+      unmet += missed;
+    else if (isDefined && !configuration.anySource(hasSameValue))
+      unmet += otherValue;
+  }
+  if (cuda && *cuda != configuration.anySource([](const Flags& flags) { return flags.settings.cuda == true; }))
+    unmet += missed;
   return unmet;
 }
 

@@ -45,13 +45,17 @@ struct Configuration {
 };
 using ConfigurationPtr = std::shared_ptr<const Configuration>;
 
+/// Adds options to the commands of the sources that `applies` accepts, and lists them as inferred.
+Configuration withOptions(Configuration configuration, llvm::ArrayRef<build::Word> options, FileStore& files,
+                          llvm::function_ref<bool(FileId)> applies);
+
 /// What the user's own settings say, with which a configuration must agree.
 struct Wishes {
   std::vector<MacroSetting> macros;
   std::optional<bool> cuda;
 
   std::string key() const;
-  /// How many of them the configuration does not meet by itself.
+  /// How far the configuration is from meeting them by itself; 0 if it does.
   unsigned unmetBy(const Configuration& configuration) const;
 };
 

@@ -1,6 +1,5 @@
 #include "analysis/configuration/header_switches.h"
 
-#include "analysis/configuration/macro_inference.h"
 #include "analysis/fortran/source/predefined_macros.h"
 
 #include <llvm/Support/Regex.h>

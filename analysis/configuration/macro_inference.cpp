@@ -48,27 +48,6 @@ void addKernels(llvm::StringRef text, llvm::StringSet<>& kernels) {
 
 } // namespace
 
-Configuration withOptions(Configuration configuration, llvm::ArrayRef<build::Word> options, FileStore& files,
-                          llvm::function_ref<bool(FileId)> applies) {
-  std::map<FlagsPtr, FlagsPtr> extended;
-  const auto extend = [&](FlagsPtr& flags) {
-    FlagsPtr& known = extended[flags];
-    if (!known) {
-      build::Command command = *flags->command;
-      llvm::append_range(command.words, options);
-      command.isWhole = false;
-      known = readFlags(std::make_shared<const build::Command>(std::move(command)), files);
-    }
-    flags = known;
-  };
-  for (auto& [file, flags] : configuration.sources)
-    if (applies(file))
-      extend(flags);
-  llvm::for_each(llvm::make_second_range(configuration.nearby), extend);
-  llvm::append_range(configuration.inferred, options);
-  return configuration;
-}
-
 MacroInference::MacroInference(ConfigurationPtr base, Coverage& coverage)
     : base_(std::move(base)), coverage_(coverage),
       trialsLeft_(std::min(mostTrials, bytesForTrials / (coverage.bytes(*base_) + 1))) {

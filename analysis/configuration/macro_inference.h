@@ -44,8 +44,4 @@ private:
   Guess main_;
 };
 
-/// Adds options to the commands of the sources that `applies` accepts, and lists them as inferred.
-Configuration withOptions(Configuration configuration, llvm::ArrayRef<build::Word> options, FileStore& files,
-                          llvm::function_ref<bool(FileId)> applies);
-
 } // namespace gpuls::configuration

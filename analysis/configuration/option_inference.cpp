@@ -1,6 +1,5 @@
 #include "analysis/configuration/option_inference.h"
 
-#include "analysis/configuration/macro_inference.h"
 #include "analysis/configuration/trial.h"
 #include "analysis/fortran/syntax/name.h"
 

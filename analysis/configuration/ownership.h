@@ -10,7 +10,7 @@ class Ownership {
 public:
   Ownership(FileStore& files, Project& project) : files_(files), project_(project), coverage_(files) {}
 
-  /// Never null: the files that no build has are one selection for each project.
+  /// The files that no build has are one selection for each project.
   Selection& selectionOf(FileId file, const Wishes& wishes);
   /// The folders from the top of the file's project down to its own, of which each may have builds.
   const std::vector<std::string>& foldersAbove(FileId file);

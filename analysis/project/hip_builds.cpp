@@ -54,7 +54,7 @@ void narrowTargets(std::vector<std::string>& targets) {
   targets = {llvm::is_contained(targets, usual) ? usual : targets.front()};
 }
 
-/// Those that only suit the machine that builds, and those that choose warnings or optimisation.
+/// Drops the options that only suit the machine that builds, and those that choose warnings or optimisation.
 void dropBuildersOptions(SettingsLayer& layer) {
   // HIP's own headers are those of the ROCm in use.
   const auto isRocm = [](const std::string& folder) { return llvm::sys::fs::exists(folder + "/hip/hip_version.h"); };
@@ -119,24 +119,31 @@ public:
       const std::vector<Choice> choices = ways_[plans.size()];
       for (const Choice& further : plans.emplace_back(build_->plan(choices)).furtherChoices)
         if (asksForHip(further))
-          addWay(choices, further);
+          addWay(build::withChoice(choices, further));
     }
     return index < plans.size() ? &plans[index] : nullptr;
+  }
+
+  /// For a command of one of the plans. Many sources share one, so each is read once.
+  const std::optional<SettingsLayer>& optionsOf(const build::Command& command, FileStore& files) {
+    const auto [known, isNew] = options_.try_emplace(&command);
+    if (isNew)
+      known->second = readCommand(command, files);
+    return known->second;
   }
 
   bool isAboutHip;
   std::vector<build::Plan> plans;
 
 private:
-  void addWay(std::vector<Choice> choices, const Choice& further) {
-    std::erase_if(choices, [&](const Choice& old) { return old.kind == further.kind && old.name == further.name; });
-    choices.insert(llvm::lower_bound(choices, further), further);
+  void addWay(std::vector<Choice> choices) {
     if (!llvm::is_contained(ways_, choices))
       ways_.push_back(std::move(choices));
   }
 
   std::unique_ptr<build::Build> build_;
   std::vector<std::vector<Choice>> ways_{std::vector<Choice>()};
+  std::map<const build::Command*, std::optional<SettingsLayer>> options_;
 };
 
 HipBuilds::HipBuilds(FileStore& files) : files_(files) {}
@@ -169,10 +176,10 @@ std::optional<SettingsLayer> HipBuilds::optionsOf(StringRef path, StringRef proj
         if (plan.isRefused || source == plan.sources.end())
           continue;
         for (const auto& command : source->second)
-          if (std::optional<SettingsLayer> layer = readCommand(*command, files_); layer && isForHip(*layer, path))
+          if (const auto& layer = search.optionsOf(*command, files_); layer && isForHip(*layer, path))
             return layer;
           else if (!plain)
-            plain = std::move(layer);
+            plain = layer;
       }
   return plain;
 }

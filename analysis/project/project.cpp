@@ -10,6 +10,12 @@ namespace gpuls {
 
 namespace paths = llvm::sys::path;
 
+static bool hasDirectives(llvm::StringRef path, FileStore& files) {
+  const auto file = files.read(files.idOf(path));
+  const llvm::StringRef text = file ? (*file)->text() : "";
+  return text.contains_insensitive("$acc") || text.contains_insensitive("$omp");
+}
+
 Project::Project(FileStore& files, Observers observers)
     : files_(files), store_(files, std::move(observers.settingsFolder)), hipBuilds_(files),
       onSourceFolder_(std::move(observers.sourceFolder)) {}
@@ -66,7 +72,15 @@ FileSettings Project::settingsOf(llvm::StringRef path, FileSettings settings) {
 
   for (const SettingsSection* section : sections)
     section->applyTo(settings, language);
-  settings.mayLackMacros &= !settings.hasCompileCommand && settings.macros.size() == macrosOfBuild;
+  settings.mayLackMacros &= !settings.hasCompileCommand;
+  // The user's macros are taken to be complete. They do not tell whether `_OPENACC` or `_OPENMP` is on, though.
+  if (settings.mayLackMacros && settings.macros.size() > macrosOfBuild) {
+    const auto switchesDirectives = [](const SettingsSection* section) {
+      return section->fortranFlags.openAcc.has_value() || section->fortranFlags.openMp.has_value();
+    };
+    settings.mayLackMacros = language == Language::Fortran && !settings.openAcc && !settings.openMp &&
+                             llvm::none_of(sections, switchesDirectives) && hasDirectives(path, files_);
+  }
   return settings;
 }
 

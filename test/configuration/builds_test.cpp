@@ -65,6 +65,29 @@ TEST_CASE("the user's macros choose among the configurations, and a compile comm
   CHECK(llvm::is_contained(project.summary(), cpuMistake));
 }
 
+TEST_CASE("the value of a user's macro chooses among the configurations too") {
+  const CheckedProject project;
+  project.write("Makefile", "ifdef DOUBLE\nFFLAGS = -DP=8 -DCHECKED\nelse\nFFLAGS = -DP=4\nendif\n"
+                            "app:\n\tnvfortran $(FFLAGS) m.F90\n");
+  project.write("m.F90", "implicit none\n#if P == 8\nreal(8) :: x\n#endif\n#ifdef CHECKED\nx = 1\n#endif\nend\n");
+  CHECK(project.summary({"-DP=4"}).empty());
+  CHECK(project.summary({"-DP=8"}).empty());
+}
+
+TEST_CASE("the user's macros leave directives checked, until options say whether they are compiled") {
+  const CheckedProject project;
+  project.write("m.F90", "subroutine s(a)\nreal :: a(9)\n!$acc update slef(a)\nend\n");
+  const Strings misspelt{"m.F90:3 invalid-clause"};
+  CHECK(project.summary({"-DX"}) == misspelt);
+  project.write(".gpuls.json", R"({"defines": ["X"]})");
+  CHECK(project.summary() == misspelt);
+  project.write(".gpuls.json", R"({"flags": ["-DX -noacc"]})");
+  CHECK(project.summary().empty());
+  project.write(".gpuls.json", R"({"defines": ["X"]})");
+  project.write("Makefile", "app:\n\tnvfortran m.F90\n");
+  CHECK(project.summary().empty());
+}
+
 TEST_CASE("macros that no build has together are never checked together") {
   const CheckedProject project;
   project.write("Makefile", "ifeq ($(KIND),a)\nFFLAGS = -DA\nelse ifeq ($(KIND),b)\nFFLAGS = -DB\nendif\n"

@@ -117,6 +117,24 @@ TEST_CASE("the options of Fortran compilers are understood") {
   CHECK_FALSE(gnu.cuda.has_value());
 }
 
+TEST_CASE("other vendors' spellings of forms, kinds and OpenMP are read") {
+  const auto [spelling, plain] = GENERATE(table<std::string, std::string>({
+      {"-extend_source", "-Mextend"},
+      {"-N 132", "-Mextend"},
+      {"-Nlibomp", ""},
+      {"-qfixed=132", "-Mfixed -Mextend"},
+      {"-FI", "-Mfixed"},
+      {"-qfree=f90", "-Mfree"},
+      {"-real_size 64 -integer_size 64", "-r8 -i8"},
+      {"-double", "-r8"},
+      {"-qsmp=omp", "-mp"},
+      {"-qsmp=auto:noomp", ""},
+      {"-openmp", "-mp"},
+  }));
+  CAPTURE(spelling);
+  CHECK(read(readFortranOptions, spelling) == read(readFortranOptions, plain));
+}
+
 TEST_CASE("module folders, promoted reals and the register limit are read") {
   const FileSettings settings =
       read(readFortranOptions, "-Jj -J k -module-dir m -module-suffix .m -Ii -freal-4-real-8 -gpu=cc80,maxregcount:64");

@@ -45,6 +45,9 @@ struct Choice {
   auto operator<=>(const Choice&) const = default;
 };
 
+/// `choices` are sorted, and stay so. The new one replaces an earlier one of its kind and name.
+std::vector<Choice> withChoice(std::vector<Choice> choices, const Choice& choice);
+
 /// What a build would compile, under one set of choices. Paths are absolute.
 struct Plan {
   /// The Fortran, C, C++ and HIP sources that exist. Each has its different commands, in the build's order.
@@ -64,8 +67,6 @@ struct Plan {
   std::vector<Choice> furtherChoices;
   /// The build files that this run read, and those that it looked for in vain.
   std::set<std::string> buildFiles;
-  /// The folders whose listing it rests on.
-  std::set<std::string> listedFolders;
   /// At most one for each build file that is broken, recursive or too large.
   std::vector<Diagnostic> problems;
 };

@@ -89,7 +89,7 @@ bool readOffloadOption(OptionReader& reader, SettingsLayer& layer) {
     layer.openAcc = true;
   } else if (reader.flag({"-noacc", "-fno-openacc"})) {
     layer.openAcc = false;
-  } else if (reader.flag({"-mp", "-fopenmp", "-qopenmp", "-fiopenmp"})) {
+  } else if (reader.flag({"-mp", "-fopenmp", "-qopenmp", "-fiopenmp", "-openmp"}) || reader.choice("-qsmp", "omp")) {
     layer.openMp = true;
   } else if (reader.flag({"-nomp", "-fno-openmp"})) {
     layer.openMp = false;
@@ -102,14 +102,24 @@ bool readOffloadOption(OptionReader& reader, SettingsLayer& layer) {
 }
 
 bool readFormOption(OptionReader& reader, SettingsLayer& layer) {
+  constexpr unsigned standardLength = 72;
   constexpr unsigned extendedLength = 132;
   constexpr unsigned unlimitedLength = 1'000'000;
-  if (reader.flag({"-Mfree", "-Mfreeform", "-Mnofixed", "-ffree-form", "-free"}) || reader.choice("-f", "free")) {
+  // As in XL Fortran's `-qfixed=132` and Cray's `-N 132`.
+  const auto readLength = [&] {
+    if (unsigned length = 0; llvm::to_integer(reader.value(), length, 10) && length >= standardLength)
+      layer.fixedLineLength = length;
+  };
+  if (reader.flag({"-Mfree", "-Mfreeform", "-Mnofixed", "-ffree-form", "-free", "-FR", "-qfree"}) ||
+      reader.choice("-f", "free")) {
     layer.form = SourceForm::Free;
-  } else if (reader.flag({"-Mfixed", "-Mnofree", "-Mnofreeform", "-ffixed-form", "-fixed"}) ||
+  } else if (reader.flag({"-Mfixed", "-Mnofree", "-Mnofreeform", "-ffixed-form", "-fixed", "-FI", "-qfixed"}) ||
              reader.choice("-f", "fixed")) {
     layer.form = SourceForm::Fixed;
-  } else if (reader.flag({"-Mextend", "-extend-source", "-132"})) {
+    readLength();
+  } else if (reader.valued({"-N"})) {
+    readLength();
+  } else if (reader.flag({"-Mextend", "-extend-source", "-extend_source", "-132"})) {
     layer.fixedLineLength = extendedLength;
   } else if (reader.valued({"-ffixed-line-length"})) {
     unsigned length = 0;
@@ -126,13 +136,14 @@ bool readKindOption(OptionReader& reader, SettingsLayer& layer) {
     layer.defaultRealKind = layer.defaultIntegerKind = 8;
   else if (reader.flag({"-freal-4-real-8"}) || reader.choice("-qautodbl", "dbl4"))
     std::tie(layer.defaultRealKind, layer.promotesReal4) = std::pair(8, true);
-  else if (reader.flag({"-r8", "-Mr8", "-fdefault-real-8", "-autodouble"}) || reader.choice("-real-size", "64") ||
-           reader.choice("-s", "real64") || reader.choice("-qrealsize", "8"))
+  else if (reader.flag({"-r8", "-Mr8", "-fdefault-real-8", "-autodouble", "-double"}) ||
+           reader.choice("-real-size", "64") || reader.choice("-real_size", "64") || reader.choice("-s", "real64") ||
+           reader.choice("-qrealsize", "8"))
     layer.defaultRealKind = 8;
   else if (reader.flag({"-r4", "-Mnor8"}) || reader.choice("-qrealsize", "4"))
     layer.defaultRealKind = 4;
   else if (reader.flag({"-i8", "-Mi8", "-fdefault-integer-8"}) || reader.choice("-integer-size", "64") ||
-           reader.choice("-s", "integer64") || reader.choice("-qintsize", "8"))
+           reader.choice("-integer_size", "64") || reader.choice("-s", "integer64") || reader.choice("-qintsize", "8"))
     layer.defaultIntegerKind = 8;
   else if (reader.flag({"-i4", "-Mi4"}) || reader.choice("-qintsize", "4"))
     layer.defaultIntegerKind = 4;

@@ -53,8 +53,7 @@ public:
       plan.problems.push_back(*setups_->problem);
       plan.listsAllSources = false;
     }
-    plan.buildFiles.insert(setups_->uses.buildFiles.begin(), setups_->uses.buildFiles.end());
-    plan.listedFolders.insert(setups_->uses.listedFolders.begin(), setups_->uses.listedFolders.end());
+    plan.buildFiles.insert(setups_->buildFiles.begin(), setups_->buildFiles.end());
     return plan;
   }
 

@@ -17,9 +17,9 @@ const CommandTable& builtinCommands() {
         "target_precompile_headers variable_watch write_basic_package_version_file";
     for (const llvm::StringRef name : llvm::split(withoutEffect, ' '))
       table[name] = nullptr;
-    for (const auto add :
-         {addVariableCommands, addListCommand, addStringCommand, addMathCommand, addFileCommands, addPathCommands,
-          addProjectCommands, addTargetCommands, addPropertyCommands, addPackageCommands, addProbeCommands})
+    for (const auto add : {addVariableCommands, addListCommand, addStringCommand, addMathCommand, addFileCommands,
+                           addPathCommands, addProjectCommands, addIncludeCommands, addTargetCommands,
+                           addPropertyCommands, addPackageCommands, addProbeCommands})
       add(table);
     return table;
   }();

@@ -18,11 +18,14 @@ void addMathCommand(CommandTable& table);
 void addFileCommands(CommandTable& table);
 void addPathCommands(CommandTable& table);
 void addProjectCommands(CommandTable& table);
+void addIncludeCommands(CommandTable& table);
 void addTargetCommands(CommandTable& table);
 void addPropertyCommands(CommandTable& table);
 void addPackageCommands(CommandTable& table);
 void addProbeCommands(CommandTable& table);
 
+/// Puts a value in the cache, unless the user or the project has.
+void setUnlessCached(Run& run, const std::string& name, Text value);
 /// The variables that CMake has before it reads a project.
 void setPlatformVariables(Run& run);
 /// Keeps what the commands of the current folder's targets need of its variables.

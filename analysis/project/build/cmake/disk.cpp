@@ -102,13 +102,13 @@ void Disk::checkLimits() const {
     throw LimitReached{"it looks into too many folders"};
 }
 
-void Disk::moveUsesTo(Plan& plan) {
+std::set<std::string> Disk::takeUsedFiles() {
+  std::set<std::string> used;
   for (const llvm::StringRef file : usedFiles_.keys())
-    plan.buildFiles.emplace(file);
-  for (const llvm::StringRef folder : usedFolders_.keys())
-    plan.listedFolders.emplace(folder);
+    used.emplace(file);
   usedFiles_.clear();
   usedFolders_.clear();
+  return used;
 }
 
 } // namespace gpuls::build::cmake

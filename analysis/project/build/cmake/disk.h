@@ -31,8 +31,8 @@ public:
   void provide(llvm::StringRef path, llvm::StringRef text);
 
   void checkLimits() const;
-  /// Hands the plan the files and folders that were asked for since the last call.
-  void moveUsesTo(Plan& plan);
+  /// Those that were asked for since the last call. The limits start afresh.
+  std::set<std::string> takeUsedFiles();
 
 private:
   const std::vector<std::string>& submodules();

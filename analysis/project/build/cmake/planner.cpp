@@ -169,7 +169,7 @@ Plan planOf(Run& run) {
   // Each further try would run up to the limit again.
   if (!run.plan.isPastLimit)
     plan.furtherChoices = run.offers.choices();
-  run.disk.moveUsesTo(plan);
+  plan.buildFiles = run.disk.takeUsedFiles();
   return std::move(plan);
 }
 

@@ -188,7 +188,7 @@ Setups findSetups(Disk& disk) {
   Setups setups;
   addPresets(disk, setups);
   ToolchainSearch(disk, setups.all).search(disk.top(), 0);
-  disk.moveUsesTo(setups.uses);
+  setups.buildFiles = disk.takeUsedFiles();
   return setups;
 }
 

@@ -20,8 +20,8 @@ struct Setups {
   std::vector<Setup> all;
   /// About a broken `CMakePresets.json`.
   std::optional<Diagnostic> problem;
-  /// The files and folders that all this rests on.
-  Plan uses;
+  /// The files that all this rests on.
+  std::set<std::string> buildFiles;
 };
 
 Setups findSetups(Disk& disk);

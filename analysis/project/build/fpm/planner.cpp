@@ -261,7 +261,6 @@ private:
     for (std::vector<std::string> folders{top}; !folders.empty();) {
       const std::string folder = std::move(folders.back());
       folders.pop_back();
-      plan_.listedFolders.insert(folder);
       for (const std::string& name : disk_.namesIn(folder)) {
         budget_.step();
         if (name.starts_with('.'))

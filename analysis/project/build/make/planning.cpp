@@ -40,12 +40,10 @@ const Makefile* Planning::read(const std::string& path) {
   return disk.makefileAt(copied->second);
 }
 
-void Planning::restOn(StringRef path) {
-  if (!folders_.insert(path).second)
-    return;
+void Planning::countFolder(StringRef path) {
+  folders_.insert(path);
   if (folders_.size() > limits::folders)
     throw LimitReached{"it looks into too many folders"};
-  plan.listedFolders.insert(path.str());
 }
 
 bool Planning::exists(StringRef path) {
@@ -55,7 +53,7 @@ bool Planning::exists(StringRef path) {
   const StringRef parent = llvm::sys::path::parent_path(path);
   const bool isSource = isSourceName(path);
   if (isSource)
-    restOn(parent);
+    countFolder(parent);
   // Pattern rules ask for thousands of these in vain, and one listing answers them all.
   if ((isSource || isObjectName(path)) && !llvm::binary_search(disk.namesIn(parent), llvm::sys::path::filename(path)))
     return false;
@@ -63,7 +61,7 @@ bool Planning::exists(StringRef path) {
 }
 
 const std::vector<std::string>& Planning::list(const std::string& path) {
-  restOn(path);
+  countFolder(path);
   const std::vector<std::string>& names = disk.namesIn(path);
   step(1 + (names.size() / 4));
   return names;
@@ -94,7 +92,7 @@ std::vector<std::string> Planning::glob(StringRef base, StringRef pattern) {
   llvm::erase_if(found, [&](const std::string& name) {
     const std::string path = resolvePath(base, name);
     if (!isGlob(pattern))
-      restOn(llvm::sys::path::parent_path(path));
+      countFolder(llvm::sys::path::parent_path(path));
     if (name.ends_with('/') || name.ends_with("/."))
       return !exists(path) || disk.entryAt(path) != Disk::Entry::Folder;
     return !exists(path) && !templates.contains(path);

@@ -57,7 +57,7 @@ public:
   std::map<std::string, std::string> templates;
 
 private:
-  void restOn(llvm::StringRef path);
+  void countFolder(llvm::StringRef path);
 
   size_t nesting_ = 0;
   size_t chain_ = 0;

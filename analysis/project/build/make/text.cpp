@@ -75,8 +75,8 @@ size_t endOfReference(StringRef text, size_t dollar) {
   return StringRef::npos;
 }
 
-size_t findOutsideReferences(StringRef text, StringRef characters, size_t from) {
-  for (size_t at = from; at < text.size(); at = text[at] == '$' ? endOfReference(text, at) : at + 1)
+size_t findOutsideReferences(StringRef text, StringRef characters) {
+  for (size_t at = 0; at < text.size(); at = text[at] == '$' ? endOfReference(text, at) : at + 1)
     if (llvm::is_contained(characters, text[at]))
       return at;
   return StringRef::npos;

@@ -61,7 +61,7 @@ std::string withStem(llvm::StringRef pattern, llvm::StringRef stem);
 /// The offset past the reference whose `$` is at `dollar`; `npos` if it is not closed.
 size_t endOfReference(llvm::StringRef text, size_t dollar);
 /// The first of the characters that is outside all references.
-size_t findOutsideReferences(llvm::StringRef text, llvm::StringRef characters, size_t from = 0);
+size_t findOutsideReferences(llvm::StringRef text, llvm::StringRef characters);
 /// Splits at the commas outside brackets of the kind `open`, into at most `most` parts.
 std::vector<Slice> splitArguments(Slice text, char open, size_t most);
 
