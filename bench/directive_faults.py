@@ -14,8 +14,7 @@ from pathlib import Path
 from typing import Iterable, Iterator, Sequence
 
 from directive_text import FAULTS, Directive, directives_in
-from library_calls import Edit
-from library_faults import Finding, copy_of
+from seeding import Edit, Finding, copy_of
 
 # Each takes a run of its own, since one fault in a file could hide another or be taken for it.
 MOST_PER_FILE_AND_KIND = 2

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Iterator
 
-from library_calls import Edit
+from seeding import Edit
 
 FLAGS = re.IGNORECASE | re.MULTILINE
 DIRECTIVE = re.compile(r"^[ \t]*!\$(acc|omp)[ \t](?:[^!\n]*&[ \t\r]*\n[ \t]*!\$\1)*[^!\n]*", FLAGS)

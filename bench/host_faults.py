@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from host_statements import HIP, KINDS, Site, sites_in
-from library_faults import copy_of
+from seeding import copy_of
 
 CODES = {"unallocated-use", "uninitialized-read", "stale-copy", "missing-synchronization", "managed-read-before-sync"}
 

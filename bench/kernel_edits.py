@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Iterator
 
-from library_calls import Edit
+from seeding import Edit
 
 FORTRAN_SUFFIXES = {".cuf", ".f90", ".f95", ".f03"}
 HIP_SUFFIXES = {".hip", ".cpp"}

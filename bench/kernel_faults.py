@@ -12,8 +12,7 @@ from pathlib import Path
 from typing import Any, Iterator
 
 from kernel_edits import FAULTS, FORTRAN_SUFFIXES, HIP_SUFFIXES, Kernel, kernels_in, launched_names
-from library_calls import Edit
-from library_faults import copy_of
+from seeding import Edit, copy_of
 
 CODES = {"data-race", "out-of-bounds", "uninitialized-read", "elements-not-covered", "divergent-barrier"}
 HARMLESS = Path(__file__).with_name("kernel_faults_harmless.txt").read_text().splitlines()

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Iterator, Optional
 
+from seeding import Edit
+
 SUFFIXES = {".f90", ".f95", ".f03", ".f08", ".cuf"}
 CALL = re.compile(r"(?i)(?<![\w%])((?:cuda(?!datatype)|cublas|cufft|curand|cusolver|cusparse|nvtx|nccl|nvshmem|hip|"
                   r"mpi_|acc_|omp_)\w+) *\(")
@@ -27,19 +29,6 @@ PRECISION_PAIRS = [pair.split(":") for pair in """
     cufftExecC2R:cufftExecZ2D curandGenerateUniform:curandGenerateUniformDouble
     curandGenerateNormal:curandGenerateNormalDouble""".split()]
 OTHER_PRECISION = {one.lower(): other for pair in PRECISION_PAIRS for one, other in (pair, pair[::-1])}
-
-
-@dataclass
-class Edit:
-    part: slice
-    new: str
-
-    def start(self) -> int:
-        return int(self.part.start)
-
-    def applied_to(self, text: str) -> str:
-        """Lines keep their numbers."""
-        return text[:self.part.start] + self.new + "&\n" * text[self.part].count("\n") + text[self.part.stop:]
 
 
 @dataclass

@@ -5,16 +5,14 @@ import argparse
 import json
 import random
 import shlex
-import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterable, Iterator, Sequence
 
-from library_calls import FAULTS, Call, Edit, library_calls
-
-Finding = tuple[Path, int, str]
+from library_calls import FAULTS, Call, library_calls
+from seeding import Edit, Finding, copy_of
 
 
 @dataclass
@@ -92,15 +90,6 @@ def choose(kind: str, groups: Sequence[list[Call]], count: int, seed: int) -> li
     possible = [[Trial(kind, call, edit) for call in chance.sample(calls, len(calls))
                  if (edit := FAULTS[kind](call, chance))] for calls in groups]
     return [trials[turn] for turn in range(count) for trials in possible if turn < len(trials)][:count]
-
-
-def copy_of(source: Path, folder: Path) -> Path:
-    def left_out(parent: str, names: list[str]) -> list[str]:
-        return [name for name in names if name == ".git" or Path(parent, name).lstat().st_size > 1 << 20]
-
-    copy = folder / source.name
-    shutil.copytree(source, copy, symlinks=True, ignore=left_out)
-    return copy
 
 
 def main() -> None:
