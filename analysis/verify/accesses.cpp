@@ -86,7 +86,8 @@ private:
     target.space = object.space;
     target.isOutside = (target.place && leaves(*target.place, object)) ||
                        (isCertain && operands_.breachedSubscript(lane) && operands_.bytes()[lane].bits != 0);
-    target.isJudged = machine_.isEvidence(lane) && (!block_.isDoubted || object.lastsOneBlock());
+    const bool isAlikeInAllBlocks = object.lastsOneBlock() && !target.address.has(Value::OfBlock);
+    target.isJudged = machine_.isEvidence(lane) && (!block_.isDoubted || isAlikeInAllBlocks);
     const bool isCommon = !object.isParameter && (object.space == Space::Global || object.space == Space::Shared);
     const bool hasWaited = block_.waited.contains(lane) && (object.space == Space::Global || block_.hasWaitedInBlock);
     target.isGuarded = isCommon && (access_.isSignal || hasWaited);
@@ -141,7 +142,8 @@ private:
       machine_.races.read(place);
     const Value value = memory_.read(place);
     return value.with(target.address.flags &
-                      (value.has(Value::Unknown) ? Value::Varying : Value::Varying | Value::StandIn | Value::Indexed));
+                      (value.has(Value::Unknown) ? Value::Varying
+                                                 : Value::Varying | Value::StandIn | Value::Indexed | Value::OfBlock));
   }
 
   Value load(const Target& target, const Access::Piece& piece) {

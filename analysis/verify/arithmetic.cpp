@@ -198,7 +198,8 @@ bool computeBinary(const Op& op, const Register& lefts, const Register& rights, 
 
 Value selected(const Value& condition, const Value& ifTrue, const Value& ifFalse) {
   if (condition.isKnown())
-    return (condition.bits != 0 ? ifTrue : ifFalse).with(condition.flags & (Value::Varying | Value::Indexed));
+    return (condition.bits != 0 ? ifTrue : ifFalse)
+        .with(condition.flags & (Value::Varying | Value::Indexed | Value::OfBlock));
   return condition.has(Value::Tainted) ? condition : merge(ifTrue, ifFalse, condition);
 }
 

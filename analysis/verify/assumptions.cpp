@@ -3,13 +3,15 @@
 namespace gpuls::verify {
 
 std::optional<size_t> Assumptions::wayAt(BlockId id, size_t openLoops) {
-  if (open_ && (id < open_->first || id >= open_->end))
-    open_ = Region();
+  if (!allowed_.contains(id)) {
+    allowed_ = {};
+    return std::nullopt;
+  }
   const BasicBlock& block = machine_.program.blocks[id];
   const Register& conditions = machine_.registers[block.condition];
   const Value& condition = conditions[0];
   if (!conditions.isUniform() || condition.isKnown() || condition.has(Value::Tainted) ||
-      machine_.cohort().sure != machine_.cohort().present || (open_ && open_->end == 0))
+      machine_.cohort().sure != machine_.cohort().present)
     return std::nullopt;
   const std::optional<size_t> way = openLoops > 0 ? std::nullopt : wayPastEarlyExit(block, condition);
   return way ? way : wayToBarrier(id, condition, openLoops > (block.loop == none ? 0 : 1));
@@ -49,7 +51,7 @@ std::optional<size_t> Assumptions::wayToBarrier(BlockId id, const Value& conditi
   if (!block.testsReals && (isRepeated || (variesByBlock && !state.hasWaited)))
     return std::nullopt;
   state.isDoubted |= state.hasWaited || variesByBlock;
-  open_ = Region{id + 1, block.join};
+  allowed_ = {id + 1, block.join};
   return edge - block.edges.begin();
 }
 

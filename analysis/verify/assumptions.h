@@ -10,22 +10,27 @@ class Assumptions {
 public:
   explicit Assumptions(Machine& machine) : machine_(machine) {}
 
-  void beginBlock() { open_.reset(); }
+  void beginBlock() { allowed_ = {0, none}; }
   /// The edge that all the threads take at the end of this basic block.
   std::optional<size_t> wayAt(BlockId id, size_t openLoops);
 
 private:
-  /// The basic blocks on the way that was chosen last.
+  /// A run of basic blocks.
   struct Region {
     BlockId first = 0;
     BlockId end = 0;
+
+    bool contains(BlockId id) const { return first <= id && id < end; }
   };
 
   std::optional<size_t> wayPastEarlyExit(const BasicBlock& block, const Value& condition);
   std::optional<size_t> wayToBarrier(BlockId id, const Value& condition, bool isRepeated);
 
   Machine& machine_;
-  std::optional<Region> open_;
+  /// Where a way may be chosen: at first anywhere, then on the way to the last barrier that was chosen, and nowhere
+  /// once
+  /// the block has left that.
+  Region allowed_;
 };
 
 } // namespace gpuls::verify

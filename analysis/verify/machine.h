@@ -25,8 +25,8 @@ struct BlockState {
   LaneSet waited;
   /// One of those may have waited for a thread of its own block.
   bool hasWaitedInBlock = false;
-  /// It has been taken one way where some blocks may go the other, so nothing that it does in global memory is
-  /// evidence.
+  /// It has been taken one way where some blocks may go the other, so the only evidence is what any
+  /// block would do alike: its accesses to shared memory and locals, at places that do not rest on its index.
   bool isDoubted = false;
   bool hasWritten = false;
   bool hasWaited = false;
@@ -91,7 +91,7 @@ struct Machine {
 
   /// The value decides a branch or an address, or leaves the kernel. If it is tainted, its fault now matters.
   void use(const Value& value, Lane lane) {
-    if (value.has(Value::Tainted) && value.origin() && isEvidence(lane))
+    if (value.has(Value::Tainted) && value.origin() && isEvidence(lane) && !block->isDoubted)
       sightings.add(value.taint(), value.origin());
   }
 

@@ -64,8 +64,8 @@ class Observer {
 public:
   virtual ~Observer() = default;
 
-  /// `threads` is by lane, and lasts until the block ends. A batch of iterations may have lanes that never run.
-  virtual void beginBlock(llvm::ArrayRef<runs::Thread> threads, double weight) = 0;
+  /// `weight` is how many like it the block stands for.
+  virtual void beginBlock(double weight) = 0;
   virtual void access(const AccessEvent& event) = 0;
   virtual void arithmetic(const ArithmeticEvent& event) = 0;
   virtual void endBlock() = 0;

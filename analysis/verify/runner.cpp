@@ -90,7 +90,7 @@ private:
       if (budget_.isSpent() || isDone() || (index >= essentialSamples && start + costliest > ample))
         break;
       if (observer)
-        observer->beginBlock(sample.threads, sample.weight);
+        observer->beginBlock(sample.weight);
       scheduler_.runBlock(sample);
       if (observer)
         observer->endBlock();

@@ -45,9 +45,9 @@ private:
 
   template <typename IndexOf>
   void giveIndex(bool isUniform, IndexOf indexOf) {
-    give(isUniform, [&](Lane lane) {
-      return Value::known(signExtended(indexOf(lane), op_.width), Value::Varying | Value::Indexed);
-    });
+    const unsigned flags =
+        Value::Varying | Value::Indexed | (op_.operation == Operation::BlockIndex ? Value::OfBlock : 0);
+    give(isUniform, [&](Lane lane) { return Value::known(signExtended(indexOf(lane), op_.width), flags); });
   }
 
   void giveUnknown() {

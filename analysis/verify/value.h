@@ -31,7 +31,7 @@ inline uint64_t mix(uint64_t first, uint64_t second) {
 
 /// A scalar in a register or in memory.
 struct Value {
-  enum Flag : uint8_t {
+  enum Flag : uint16_t {
     /// `bits` is only an identity: values that are worked out alike from the same data have the same one.
     Unknown = 1U << 0U,
     /// Unknown, because it was never set or comes of a fault. That is reported once the value matters.
@@ -47,9 +47,11 @@ struct Value {
     Indexed = 1U << 6U,
     /// An integer that the launch passes goes into it.
     Passed = 1U << 7U,
+    /// The index of the thread's block goes into it.
+    OfBlock = 1U << 8U,
   };
   /// The flags that a result takes from its operands.
-  static constexpr uint16_t inherited = StandIn | Guess | Vague | Varying | Indexed | Passed;
+  static constexpr uint16_t inherited = StandIn | Guess | Vague | Varying | Indexed | Passed | OfBlock;
 
   /// Sign-extended from the type's width. Of a pointer, the offset.
   int64_t bits = 0;

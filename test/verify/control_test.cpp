@@ -17,6 +17,12 @@ TEST_CASE("a branch on unknown data shows nothing, and the run goes on after it"
               {"an exit by the hardware", "int lane; __asm__(\"\" : \"=r\"(lane)); if (lane) return; a[0] = t;"},
               {"an exit for some", "if (t >= *x) return; a[t + 1] = 0;"},
               {"an exit for blocks", "if (blockIndex(0) >= *x) return; a[i] = 0; SHARED float s;\n s = t; //! race", 9},
+              {"an exit by a flag of each block",
+               "SHARED float s[128]; if (!x[blockIndex(0)]) return; s[i - 64] = 0; barrier(); b[t] = s[i - 64];", 3},
+              {"a local that the flag protects",
+               "float v; if (blockIndex(0) > 0) v = a[t]; if (!x[blockIndex(0)]) return; if (v > 0) b[t] = 0;", 2},
+              {"a fault that no flag excuses",
+               "SHARED float s[64]; if (!x[blockIndex(0)]) return;\n s[t + 1] = 0; //! overrun", 2},
               {"an assertion", "if (x[t]) __builtin_trap();\n a[t + 1] = 0; //! overrun"},
               {"a stand-in's equality", "if (n != 7) b[0] = t; a[0] = 1;", 1, 64, std::nullopt},
               {"an exit on that", "if (n == 0) return;\n b[0] = t; //! race", 1, 64, std::nullopt},
@@ -127,7 +133,7 @@ class Counter : public verify::Observer {
 public:
   explicit Counter(Totals& totals) : totals_(totals) {}
 
-  void beginBlock(llvm::ArrayRef<runs::Thread> /*threads*/, double /*weight*/) override {}
+  void beginBlock(double /*weight*/) override {}
   void access(const verify::AccessEvent& event) override {
     totals_.bytes += event.weight * event.bytes * static_cast<double>(event.lanes.size());
   }

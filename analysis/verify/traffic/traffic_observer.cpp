@@ -39,7 +39,7 @@ public:
         common_.sizes.push_back({node.name, *value.number, value.isStandIn});
   }
 
-  void beginBlock(llvm::ArrayRef<runs::Thread> /*threads*/, double weight) override { accesses_.beginBlock(weight); }
+  void beginBlock(double weight) override { accesses_.beginBlock(weight); }
   void endBlock() override { accesses_.endBlock(); }
 
   void access(const AccessEvent& event) override {
