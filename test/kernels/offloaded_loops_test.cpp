@@ -75,5 +75,16 @@ TEST_CASE("what the verifier finds in a directive's loop has a fix that is no CU
         procedure("loop", start + right + "\nend do"));
 }
 
+TEST_CASE("a directive's loop that does one element's work twice is offered no atomic") {
+  const KernelProject project;
+  project.write("work.f90", workModule);
+  project.write(
+      "loop.f90",
+      procedure("loop", "!$acc parallel loop private(j)\ndo i = 1, 64\nj = (i + 1) / 2\nb(j) = b(j) + a(j)\nend do"));
+  const Json report = project.check({"--target=sm_80", "--kernels"});
+  REQUIRE(findingsByFile(report) == Strings{"loop.f90 data-race"});
+  CHECK(report["diagnostics"][0].value("fixes", Json::array()).empty());
+}
+
 } // namespace
 } // namespace gpuls::test

@@ -22,6 +22,15 @@ HostValues::Held HostValues::keptBound(const Place& bound, Point point) {
   const Symbol& array = bound.lastSymbol();
   if (isOfAllocation_ || !launch_.action || !array.isComponent() || !array.has(Attribute::Allocatable))
     return std::nullopt;
+  const std::tuple key(point.frame, point.action, bound);
+  if (const auto known = keptBounds_.find(key); known != keptBounds_.end())
+    return known->second;
+  const Held found = findKeptBound(bound, point);
+  return keptBounds_[key] = found;
+}
+
+HostValues::Held HostValues::findKeptBound(const Place& bound, Point point) {
+  const Symbol& array = bound.lastSymbol();
   Held common;
   for (const ComponentChange& change :
        changes_.changesOfComponent(array, bound.steps.back()).value_or(std::vector<ComponentChange>())) {
@@ -70,7 +79,7 @@ bool HostValues::mayBeAnySize(const Place& size, const Action& allocation, bool 
     return (operation == runs::Operator::Remainder || operation == runs::Operator::Divide) &&
            llvm::is_contained(terms.inputsOf(part), *value);
   };
-  return value && terms.nodes[*value].operation == runs::Operator::Input && !called.isSingledOut(*value) &&
+  return value && terms.nodes[*value].operation == runs::Operator::Input && !called.isRestricted(*value) &&
          llvm::none_of(terms.partsOf(conditions), narrowsIt);
 }
 

@@ -17,8 +17,6 @@ using Op = runs::Operator;
 
 constexpr size_t longestName = 40;
 
-bool isWhole(const Type& type) { return type.is(TypeCategory::Integer) || type.is(TypeCategory::Logical); }
-
 std::optional<int64_t> numberOf(const Constant& constant) {
   if (const auto* truth = std::get_if<bool>(&constant))
     return *truth;
@@ -86,7 +84,7 @@ HostValues::Held HostValues::project(const Value& written, llvm::ArrayRef<Step> 
   const llvm::SaveAndRestore depth(depth_, depth_ + 1);
   if (isSpent() || (steps.empty() && value.rank != 0))
     return std::nullopt;
-  if (const std::optional<Place> place = steps.empty() && !isWhole(value.type) ? std::nullopt : placeOf(value, point))
+  if (const std::optional<Place> place = steps.empty() && !fitsTerm(value.type) ? std::nullopt : placeOf(value, point))
     return held(place->with(steps), point);
   const std::tuple key(point.frame, &value, steps.vec());
   if (const auto known = values_.find(key); known != values_.end())
@@ -116,8 +114,8 @@ HostValues::Held HostValues::project(const Value& written, llvm::ArrayRef<Step> 
 HostValues::Held HostValues::result(const Value& call, llvm::ArrayRef<Step> steps, Point point) {
   const std::optional<Procedure> callee = point.action ? code_.calleeOf(*call.call) : std::nullopt;
   const Symbol* function = callee ? callee->body->scope->symbol->interface : nullptr;
-  if (!function || !function->result || function->result->rank != call.rank || (steps.empty() && !isWhole(call.type)) ||
-      (!steps.empty() && steps.back().isBound()))
+  if (!function || !function->result || function->result->rank != call.rank ||
+      (steps.empty() && !fitsTerm(call.type)) || (!steps.empty() && steps.back().isBound()))
     return std::nullopt;
   return onExit(frameCalledAt(point, call, *callee), {function->result, steps.vec()});
 }
@@ -191,7 +189,7 @@ HostValues::Held HostValues::shapedBound(const Value& item, const Step& bound, P
 Constant HostValues::constantAt(const Value& value, Point point) {
   if (value.constant.index() != 0 || value.rank != 0)
     return value.constant;
-  if (!isWhole(value.type))
+  if (!fitsTerm(value.type))
     return value.isDesignator() ? Constant() : fold(value, [&](const Value& part) { return constantAt(part, point); });
   const std::optional<int64_t> number = arithmetic_.constantOf(valueOf(value, point));
   return !number ? Constant() : value.type.is(TypeCategory::Logical) ? Constant(*number != 0) : Constant(*number);
@@ -204,14 +202,14 @@ HostValues::Held HostValues::compute(const Value& value, Point point) {
     return std::nullopt;
   if (const auto number = numberOf(fold(value, [&](const Value& part) { return constantAt(part, point); })))
     return arithmetic_.constant(*number);
-  if (isWhole(value.type))
+  if (fitsTerm(value.type))
     return value.call ? intrinsic(value, point) : operation(value, point);
   const std::optional<Quotient> real = quotientOf(value, point);
   return real ? Held(arithmetic_.divide(real->dividend, real->divisor)) : std::nullopt;
 }
 
 HostValues::Held HostValues::operation(const Value& value, Point point) {
-  if (!llvm::all_of(value.operands, [](const Value* operand) { return isWhole(operand->type); }))
+  if (!llvm::all_of(value.operands, [](const Value* operand) { return fitsTerm(operand->type); }))
     return std::nullopt;
   Arithmetic& math = arithmetic_;
   const Term left = value.operands.size() == 2 ? valueOf(*value.operands.front(), point) : math.constant(0);
@@ -254,7 +252,7 @@ HostValues::Held HostValues::intrinsic(const Value& value, Point point) {
   llvm::SmallVector<Term, 3> terms;
   for (size_t position = 0; position < value.operands.size(); ++position) {
     const Value* argument = intrinsicArgument(*value.call, position);
-    if (!argument || !isWhole(argument->type) || argument->rank != 0)
+    if (!argument || !fitsTerm(argument->type) || argument->rank != 0)
       return std::nullopt;
     terms.push_back(valueOf(*argument, point));
   }

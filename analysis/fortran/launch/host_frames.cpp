@@ -102,7 +102,7 @@ std::optional<Point> HostValues::declarationPoint(const Symbol& symbol, Point po
   return host ? std::optional(Point{&frameOf(*host)}) : std::nullopt;
 }
 
-void HostValues::singleOut(const Value& test, Point point, bool isFollowed) {
+void HostValues::noteRestricted(const Value& test, Point point, bool isFollowed) {
   walk(test, [&](const Value& part) {
     if (!part.call || isOneOf(part.name, {"min", "max", "abs", "size", "lbound", "ubound", "present"}))
       return true;
@@ -111,7 +111,7 @@ void HostValues::singleOut(const Value& test, Point point, bool isFollowed) {
     for (const Value* operand : isTerm ? ValueList() : part.operands)
       if (operand && operand->unwrapped().type.is(TypeCategory::Integer) && operand->unwrapped().rank == 0) {
         const Term term = valueOf(operand->unwrapped(), point);
-        singledOut_.insert_range(arithmetic_.terms().inputsOf(term));
+        restricted_.insert_range(arithmetic_.terms().inputsOf(term));
       }
     return true;
   });
@@ -129,7 +129,7 @@ Term HostValues::testOf(const Action& branch, Frame& frame) {
   } else if (branch.kind != Kind::Case && branch.kind != Kind::TypeGuard && branch.kind != Kind::RankCase &&
              !branch.operands.empty() && branch.operands.front()->type.is(TypeCategory::Logical)) {
     test = valueOf(*branch.operands.front(), {&frame, &branch});
-    singleOut(*branch.operands.front(), {&frame, &branch}, /*isFollowed=*/true);
+    noteRestricted(*branch.operands.front(), {&frame, &branch}, /*isFollowed=*/true);
   } else if (selector && selector->type.is(TypeCategory::Integer) && !branch.operands.empty()) {
     const Point point{&frame, branch.parent};
     const Term chosen = valueOf(*selector, point);
@@ -193,7 +193,7 @@ void HostValues::addGuard(Point guard, bool mustStop, std::vector<Term>& conditi
   if (construct.kind == Kind::Call && !construct.operands.empty() && construct.operands.front()->call)
     for (const Argument& argument : construct.operands.front()->call->arguments)
       if (argument.actual->unwrapped().type.is(TypeCategory::Logical))
-        singleOut(argument.actual->unwrapped(), guard, /*isFollowed=*/false);
+        noteRestricted(argument.actual->unwrapped(), guard, /*isFollowed=*/false);
   if (construct.kind != Kind::If && construct.kind != Kind::IfThen)
     return;
   Term isReached = arithmetic_.constant(1);

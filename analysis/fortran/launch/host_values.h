@@ -51,7 +51,7 @@ public:
   /// All that is known to hold at the launch, in the procedures that have been looked into.
   std::vector<Term> conditions();
   /// After `conditions`: a test that could not be followed, as for a power of two, has looked at the input.
-  bool isSingledOut(Term input) const { return singledOut_.contains(input); }
+  bool isRestricted(Term input) const { return restricted_.contains(input); }
 
 private:
   /// Empty where an array has no bounds, and on a path that leads elsewhere.
@@ -71,7 +71,7 @@ private:
   void addConditions(Point point, std::vector<Term>& conditions);
   void addGuard(Point guard, bool mustStop, std::vector<Term>& conditions);
   /// Notes the integers that the test passes to a function, other than one whose meaning terms can hold.
-  void singleOut(const Value& test, Point point, bool isFollowed);
+  void noteRestricted(const Value& test, Point point, bool isFollowed);
   /// That the branch is the one taken, if none before it is. An IF is its own first branch.
   Term testOf(const Action& branch, Frame& frame);
 
@@ -92,6 +92,7 @@ private:
 
   // Sizes that an object keeps: host_components.cpp
   Held keptBound(const Place& bound, Point point);
+  Held findKeptBound(const Place& bound, Point point);
   Held boundLeftBy(const ComponentChange& allocation, const Place& bound, Point point);
   /// The launch will know it only as an input, so the code that sets it must know no more.
   bool mayBeAnySize(const Place& size, const Action& allocation, bool isSetLater);
@@ -128,14 +129,16 @@ private:
   std::map<std::tuple<const Frame*, const Action*, Moment, Place>, Term> inputs_;
   std::map<std::tuple<const Frame*, const Value*, Steps>, Term> values_;
   std::map<std::pair<const Frame*, const Action*>, Term> tests_;
+  std::map<std::tuple<const Frame*, const Action*, Place>, Held> keptBounds_;
   /// The ranges of loop variables.
   std::vector<Term> ranges_;
-  llvm::DenseSet<Term> singledOut_;
+  llvm::DenseSet<Term> restricted_;
   /// These are the values at an ALLOCATE, of which another launch asks.
   bool isOfAllocation_ = false;
   unsigned depth_ = 0;
 };
 
+inline bool fitsTerm(const Type& type) { return type.is(TypeCategory::Integer) || type.is(TypeCategory::Logical); }
 /// The statements of which it is one.
 llvm::ArrayRef<const Action*> siblingsIn(const Action* parent, const Frame& frame);
 /// Control does not go on to the next statement.

@@ -179,7 +179,7 @@ BuiltLaunch LaunchBuilder::build(const Procedure& host, const Action* launch, si
   // Nothing says then that every size is meant.
   Arithmetic& math = values.arithmetic();
   for (const Term size : terms.inputsOf(first.launch.grid, runs::Terms::Reach::UpToComparisons))
-    if (values.isSingledOut(size) && first.launch.kind == runs::Launch::Kind::Written)
+    if (values.isRestricted(size) && first.launch.kind == runs::Launch::Kind::Written)
       conditions.push_back(math.apply(Operator::Equal,
                                       math.apply(Operator::Remainder, size, math.constant(gpu::maxBlockThreads)),
                                       math.constant(0)));

@@ -16,8 +16,6 @@ constexpr int64_t roomyLowerBound = -31;
 /// A table of offsets or extents, as against data.
 constexpr int64_t mostElementsFollowed = 32;
 
-bool isWhole(const Type& type) { return type.is(TypeCategory::Integer) || type.is(TypeCategory::Logical); }
-
 Datum integer(Term term) { return {Datum::Kind::Integer, term}; }
 
 std::string nameOf(const Place& place) {
@@ -72,7 +70,7 @@ std::vector<LaunchMemory::Dimension> LaunchMemory::dimensionsOf(const Given& arr
 }
 
 Datum LaunchMemory::value(const Given& given) {
-  return isWhole(given.place.lastSymbol().type) ? integer(essential(read(given))) : Datum();
+  return fitsTerm(given.place.lastSymbol().type) ? integer(essential(read(given))) : Datum();
 }
 
 Datum LaunchMemory::pointerTo(runs::Buffer buffer) {
@@ -130,7 +128,7 @@ void LaunchMemory::addFields(const Given& given, uint64_t offset, Fields& fields
     return addDescriptor(given, offset, fields);
   if (symbol.rank != 0)
     return addElements(given, offset, fields);
-  if (isWhole(symbol.type) && symbol.type.kind != 0 && symbol.type.kind <= 8 && !uses_.mayChange(given.place))
+  if (fitsTerm(symbol.type) && symbol.type.kind != 0 && symbol.type.kind <= 8 && !uses_.mayChange(given.place))
     fields.push_back({offset, symbol.type.kind, value(given)});
   if (const std::optional<Layout> layout = symbol.type.derived ? layoutOf(*symbol.type.derived, marks_) : std::nullopt)
     for (const auto& [component, start] : layout->components)

@@ -31,15 +31,4 @@ private:
   launching::ChangeFinder changes_;
 };
 
-/// The reference that a site stands for. Null if it stands for a line.
-const Marks::Reference* referenceAt(const Slice& slice, runs::Site site);
-/// The statement of a site; where an IF guards another, the IF. Null if it has none.
-const Action* actionAt(const Slice& slice, runs::Site site);
-const FileAnalysis* analysisAt(const Slice& slice, runs::Site site);
-/// The local variable that a fault names. May be null.
-const Symbol* localOf(const Slice& slice, const runs::Fault& fault);
-
-/// Puts a verdict in the terms of the source, and takes out what only the slice has caused.
-void refineVerdict(const Slice& slice, runs::Subject& subject, runs::Verdict& verdict);
-
 } // namespace gpuls::fortran

@@ -1,4 +1,5 @@
 // The repairs of a race.
+#include "analysis/fortran/directives/accesses.h"
 #include "analysis/fortran/directives/atomic_updates.h"
 #include "analysis/fortran/edit/declarations.h"
 #include "analysis/fortran/repairs/scene.h"
@@ -22,12 +23,6 @@ std::vector<const Action*> pathTo(const Action& statement) {
   return path;
 }
 
-std::string squeezed(llvm::StringRef written) {
-  std::string result = written.lower();
-  std::erase(result, ' ');
-  return result;
-}
-
 /// As in `a(i) = a(i) + b(i)`. Threads that meet there do the same work twice, which an atomic would only hide.
 bool takesOwnElementsOnly(const Scene& scene, const Action& assignment, const Value& amount) {
   const auto subscriptsIn = [&](const Value& value) {
@@ -46,19 +41,17 @@ bool takesOwnElementsOnly(const Scene& scene, const Action& assignment, const Va
 
 } // namespace
 
-const Value* accumulatedIn(const Scene& scene, const Action& assignment) {
+const Value* accumulatedIn(const Action& assignment) {
   if (assignment.kind != StatementKind::Assignment || assignment.operands.size() != 2 || assignment.detail)
     return nullptr;
   const Value& source = *assignment.operands[1];
-  const auto isTarget = [&](const Value* value) {
-    return squeezed(scene.textOf(assignment, *value)) == squeezed(scene.textOf(assignment, *assignment.operands[0]));
-  };
   if (source.operands.size() != 2 || source.rank != 0 ||
       (source.kind != ValueKind::Operation && !(source.call && source.call->intrinsic)))
     return nullptr;
-  if (isTarget(source.operands[0]))
+  if (areAlike(source.operands[0], assignment.operands[0]))
     return source.operands[1];
-  return isTarget(source.operands[1]) && source.op != Operator::Subtract ? source.operands[0] : nullptr;
+  return areAlike(source.operands[1], assignment.operands[0]) && source.op != Operator::Subtract ? source.operands[0]
+                                                                                                 : nullptr;
 }
 
 void offerBarriers(Scene& scene) {
@@ -89,14 +82,15 @@ void offerBarriers(Scene& scene) {
 
 void offerAtomic(Scene& scene) {
   const Action& assignment = scene.core();
+  const Value* other = accumulatedIn(assignment);
+  if (!other || takesOwnElementsOnly(scene, assignment, *other))
+    return;
   if (const KernelSite& site = scene.trial.site; site.offloaded)
     return scene.offer(
         "Make the update atomic",
         makeAtomic(*scene.analysis.syntax, assignment,
                    offloadDirectiveOf(*site.analysis->syntax->statements[site.offloaded->directive])->dialect));
-  const Value* other = accumulatedIn(scene, assignment);
-  if (!other || takesOwnElementsOnly(scene, assignment, *other))
-    return;
+
   const Value& target = *assignment.operands[0];
   const Value& source = *assignment.operands[1];
   const llvm::StringRef name = source.op == Operator::Add        ? "atomicAdd"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/fortran/edit/statement_editor.h"
+#include "analysis/fortran/launch/sites.h"
 #include "analysis/fortran/launch/trial.h"
 
 namespace gpuls::fortran::repairing {
@@ -35,6 +36,6 @@ void offerFirstValue(Scene& scene);
 void offerLargerGrid(Scene& scene);
 
 /// For an assignment that joins its target with one other value: that value. Else null.
-const Value* accumulatedIn(const Scene& scene, const Action& assignment);
+const Value* accumulatedIn(const Action& assignment);
 
 } // namespace gpuls::fortran::repairing

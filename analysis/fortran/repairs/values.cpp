@@ -90,7 +90,7 @@ void offerFirstValue(Scene& scene) {
   const std::string name = variable->spelling.str();
   const std::string huge = scene.editorOf(assignment).cased("huge(") + name + ")";
   const std::string value = source.op == Operator::Add || source.op == Operator::Subtract ? "0"
-                            : !accumulatedIn(scene, assignment)                           ? ""
+                            : !accumulatedIn(assignment)                                  ? ""
                             : source.op == Operator::Multiply                             ? "1"
                             : source.name == "max"                                        ? "-" + huge
                             : source.name == "min"                                        ? huge

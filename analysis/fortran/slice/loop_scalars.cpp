@@ -1,32 +1,17 @@
 #include "analysis/fortran/slice/loop_scalars.h"
 
-#include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/directives/accesses.h"
 
 #include <llvm/ADT/StringSwitch.h>
 
 namespace gpuls::fortran::slicing {
 namespace {
 
-llvm::StringRef operatorOf(const Value& value) {
-  if (value.kind == ValueKind::Call)
-    return value.call->intrinsic ? reductionNamed(value.call->intrinsic->name) : "";
-  switch (value.op) {
-  case Operator::Add:
-  case Operator::Subtract: return "+";
-  case Operator::Multiply: return "*";
-  case Operator::And: return ".and.";
-  case Operator::Or: return ".or.";
-  case Operator::Equivalent: return ".eqv.";
-  case Operator::NotEquivalent: return ".neqv.";
-  default: return "";
-  }
-}
-
 /// Whether the value joins the variable with other terms by that operator alone.
 bool accumulates(const Value& value, const Symbol& variable, llvm::StringRef op) {
   if (value.kind == ValueKind::Object)
     return value.symbol == &variable;
-  return (value.kind == ValueKind::Parentheses || operatorOf(value) == op) &&
+  return (value.kind == ValueKind::Parentheses || reductionOperator(value) == op) &&
          llvm::any_of(value.operands, [&](const Value* operand) { return accumulates(*operand, variable, op); });
 }
 
@@ -70,7 +55,7 @@ private:
 
   void noteReduction(const Symbol& variable, const Value& value) {
     const Value& top = withoutParentheses(value);
-    if (const llvm::StringRef op = operatorOf(top); !op.empty() && accumulates(top, variable, op))
+    if (const llvm::StringRef op = reductionOperator(top); !op.empty() && accumulates(top, variable, op))
       uses_[&variable].reduction = op;
   }
 
@@ -99,8 +84,8 @@ llvm::StringRef reductionNamed(llvm::StringRef name) {
   return llvm::StringSwitch<llvm::StringRef>(name.trim('.'))
       .Cases({"+", "-"}, "+")
       .Case("*", "*")
-      .Cases({"max", "max0", "amax1", "dmax1"}, "max")
-      .Cases({"min", "min0", "amin1", "dmin1"}, "min")
+      .Case("max", "max")
+      .Case("min", "min")
       .Case("iand", "iand")
       .Case("ior", "ior")
       .Case("ieor", "ieor")

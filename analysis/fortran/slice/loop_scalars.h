@@ -23,7 +23,7 @@ using ScalarUses = llvm::MapVector<const Symbol*, ScalarUse>;
 
 /// For a `!$cuf` directive or a loop. Finds the reductions that a directive lists, and those left to the compiler.
 ScalarUses classifyScalars(const Action& loop);
-/// From the name of an intrinsic, or from the operator of a clause. Empty if it is no reduction.
+/// From the operator of a clause. Empty if it is no reduction.
 llvm::StringRef reductionNamed(llvm::StringRef name);
 
 } // namespace gpuls::fortran::slicing

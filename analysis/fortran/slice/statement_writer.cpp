@@ -21,10 +21,13 @@ std::string labelList(const Action& action) {
   return commaList(labels);
 }
 
-/// The other operands of such a loop are the names that have a locality.
-const Value* maskOf(const Action& loop) {
+/// The operands of such a loop are its mask, which follows a comma, and then the names that have a locality.
+const Value* maskOf(const FileAnalysis& analysis, const Action& loop) {
   const Value* first = loop.operands.empty() ? nullptr : loop.operands.front();
-  return first && first->kind != ValueKind::Object ? first : nullptr;
+  const llvm::StringRef text = analysis.syntax->source->statements[loop.index].text;
+  return first && (first->kind != ValueKind::Object || text.take_front(first->span.begin).rtrim().ends_with(","))
+             ? first
+             : nullptr;
 }
 
 ExpressionWriter::Context contextOf(const FileAnalysis& analysis, const Action& action) {
@@ -161,7 +164,7 @@ void StatementWriter::writeLoop(const Action& action) {
     for (std::string& line : opening)
       add(action, std::move(line));
   }
-  if (const Value* mask = action.kind == Kind::DoConcurrent ? maskOf(action) : nullptr)
+  if (const Value* mask = action.kind == Kind::DoConcurrent ? maskOf(analysis_, action) : nullptr)
     add(action, text("if (.not. ({0})) cycle", expressions_.write(*mask)));
   llvm::append_range(lines_, write(action.children));
   add(action, "end do " + constructName(action));

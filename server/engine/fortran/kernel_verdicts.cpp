@@ -1,5 +1,6 @@
 #include "server/engine/fortran/kernel_verdicts.h"
 
+#include "analysis/fortran/launch/verdict_refinement.h"
 #include "analysis/fortran/repairs/repairs.h"
 #include "analysis/fortran/slice/offloaded_loops.h"
 #include "analysis/runs/conclusion.h"
