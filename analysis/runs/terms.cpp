@@ -1,6 +1,7 @@
 #include "analysis/runs/terms.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Support/CheckedArithmetic.h>
 #include <llvm/Support/MathExtras.h>
 
@@ -57,18 +58,12 @@ std::optional<int64_t> Terms::constantOf(Term term) const {
 }
 
 std::vector<Term> Terms::partsOf(llvm::ArrayRef<Term> terms, Reach reach) const {
-  std::vector<bool> needed(nodes.size());
-  for (const Term term : terms)
-    needed[term] = true;
-  std::vector<Term> parts;
-  for (Term term = nodes.size(); term-- > 0;) {
-    if (!needed[term])
-      continue;
-    parts.push_back(term);
-    if (const Node& node = nodes[term]; node.hasOperands() && (reach == Reach::All || !node.isComparison()))
-      needed[node.left] = needed[node.right] = true;
-  }
-  std::ranges::reverse(parts);
+  llvm::SmallSetVector<Term, 32> reached(terms.begin(), terms.end());
+  for (size_t next = 0; next < reached.size(); ++next)
+    if (const Node& node = nodes[reached[next]]; node.hasOperands() && (reach == Reach::All || !node.isComparison()))
+      reached.insert_range(std::array{node.left, node.right});
+  std::vector<Term> parts(reached.begin(), reached.end());
+  std::ranges::sort(parts);
   return parts;
 }
 

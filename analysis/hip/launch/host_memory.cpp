@@ -1,5 +1,7 @@
 #include "analysis/hip/launch/host_memory.h"
 
+#include <llvm/ADT/SetVector.h>
+
 #include <numeric>
 
 namespace gpuls::hip {
@@ -177,7 +179,7 @@ HostValue HostMemory::joined(HostValue own, HostValue other, QualType type, Term
   // As after `if (argc > 1) n = atoi(argv[1]);`, it may be anything either way.
   const auto isFree = [&](Term term) {
     return terms_[term].operation == Operator::Input && !terms_.isUnfollowed(term) &&
-           !terms_.inputsOf(takesOwn).contains(term);
+           !llvm::is_contained(terms_.inputsOf(takesOwn), term);
   };
   if ((isFree(own.term) && terms_.constantOf(other.term)) || (isFree(other.term) && terms_.constantOf(own.term)))
     return fresh(type, Source::Outside);

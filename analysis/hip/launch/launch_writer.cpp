@@ -3,6 +3,7 @@
 #include "analysis/runs/scenarios.h"
 
 #include <llvm/ADT/SetOperations.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace gpuls::hip {
 namespace {
@@ -20,11 +21,12 @@ enum class Detail : uint8_t {
 
 /// The `n` of a block of `min(n, 256)` is a size like any other.
 Inputs blockSizesOf(const HostLaunch& launch, const TermBuilder& terms) {
+  const std::vector<Term> ofGrid = terms.inputsOf(launch.grid);
   Inputs inputs;
   for (const Term extent : launch.block)
-    inputs.insert_range(terms[extent].operation == Operator::Min
-                            ? llvm::set_difference(terms.inputsOf(extent), terms.inputsOf(launch.grid))
-                            : terms.inputsOf(extent));
+    for (const Term input : terms.inputsOf(extent))
+      if (terms[extent].operation != Operator::Min || !llvm::is_contained(ofGrid, input))
+        inputs.insert(input);
   return inputs;
 }
 
@@ -85,7 +87,7 @@ private:
   }
 
   Inputs sizesOf(Term extent) const {
-    Inputs inputs = terms_.inputsOf(extent);
+    Inputs inputs(llvm::from_range, terms_.inputsOf(extent));
     inputs.set_subtract(ofBlock_);
     return inputs;
   }

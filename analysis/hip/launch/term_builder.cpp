@@ -98,17 +98,4 @@ Term TermBuilder::choice(Term condition, Term ifTrue, Term ifFalse) {
                apply(Operator::Multiply, condition, apply(Operator::Subtract, ifFalse, ifTrue)));
 }
 
-llvm::SmallSetVector<Term, 8> TermBuilder::inputsOf(llvm::ArrayRef<Term> roots) const {
-  llvm::SmallSetVector<Term, 32> reached(roots.begin(), roots.end());
-  llvm::SmallSetVector<Term, 8> inputs;
-  for (size_t next = 0; next < reached.size(); ++next) {
-    const runs::Terms::Node& node = (*this)[reached[next]];
-    if (node.operation == Operator::Input)
-      inputs.insert(reached[next]);
-    if (node.hasOperands())
-      reached.insert_range(std::array{node.left, node.right});
-  }
-  return inputs;
-}
-
 } // namespace gpuls::hip

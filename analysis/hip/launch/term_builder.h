@@ -3,7 +3,7 @@
 #include "analysis/runs/terms.h"
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/DenseSet.h>
 
 namespace gpuls::hip {
 
@@ -21,7 +21,6 @@ enum class Source : uint8_t {
 /// Makes the many terms of a walk through host code, with conditions and choices among them.
 class TermBuilder {
 public:
-  const runs::Terms& terms() const { return terms_; }
   const runs::Terms::Node& operator[](Term term) const { return terms_.nodes[term]; }
   std::optional<int64_t> constantOf(Term term) const { return terms_.constantOf(term); }
 
@@ -44,7 +43,7 @@ public:
   void name(Term input, std::string name) { terms_.nodes[input].name = std::move(name); }
   bool isUnfollowed(Term input) const { return unfollowed_.contains(input); }
   llvm::SmallVector<Term, 2> operandsOfUnfollowed(Term input) const { return unfollowed_.lookup(input); }
-  llvm::SmallSetVector<Term, 8> inputsOf(llvm::ArrayRef<Term> roots) const;
+  std::vector<Term> inputsOf(llvm::ArrayRef<Term> roots) const { return terms_.inputsOf(roots); }
 
 private:
   Term add(const runs::Terms::Node& node);
