@@ -1,6 +1,6 @@
 #include "analysis/backend/result_cache.h"
 
-#include "analysis/backend/tool.h"
+#include "analysis/backend/scratch_folder.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/BLAKE3.h>

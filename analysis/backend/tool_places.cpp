@@ -1,11 +1,11 @@
 #include "analysis/backend/tool_places.h"
 
-#include "analysis/backend/worker_pool.h"
-
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
 
 namespace gpuls::backend {
 
@@ -42,6 +42,17 @@ Paths foldersIn(const std::string& folder, llvm::StringRef prefix) {
       found.push_back(entry->path());
   llvm::sort(found, [](llvm::StringRef a, llvm::StringRef b) { return a.compare_numeric(b) > 0; });
   return found;
+}
+
+std::string programFolder() {
+  static char anchor;
+  return path::parent_path(fs::getMainExecutable("gpuls", &anchor)).str();
+}
+
+std::string findWorker() {
+  const std::string folder = programFolder();
+  const auto program = llvm::sys::findProgramByName("gpuls-worker", {folder, folder + "/../bin"});
+  return program ? *program : "";
 }
 
 std::string userToolsFolder() {

@@ -18,6 +18,11 @@ std::string prefixOf(const std::string& program);
 /// The entries whose names begin with the prefix, the highest version first.
 Paths foldersIn(const std::string& folder, llvm::StringRef prefix = "");
 
+/// The folder of the running program, with links resolved.
+std::string programFolder();
+/// The `gpuls-worker` that was installed with the running program; empty if there is none.
+std::string findWorker();
+
 /// The conda environment that `--doctor` asks for. It needs no activating, so editors find it too.
 /// Empty if the user has no home folder.
 std::string userToolsFolder();

@@ -1,8 +1,5 @@
 #include "analysis/backend/worker_pool.h"
 
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
-#include <llvm/Support/Program.h>
 #include <llvm/Support/Threading.h>
 
 namespace gpuls::backend {
@@ -11,17 +8,6 @@ using Status = WorkerReply::Status;
 
 /// A cluster's login node has many cores, and many users.
 constexpr unsigned mostWorkers = 8;
-
-std::string programFolder() {
-  static char anchor;
-  return llvm::sys::path::parent_path(llvm::sys::fs::getMainExecutable("gpuls", &anchor)).str();
-}
-
-std::string findWorker() {
-  const std::string folder = programFolder();
-  const auto program = llvm::sys::findProgramByName("gpuls-worker", {folder, folder + "/../bin"});
-  return program ? *program : "";
-}
 
 WorkerPool::WorkerPool(Options options)
     : options_(std::move(options)),

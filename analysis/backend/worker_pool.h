@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/backend/tool_places.h"
 #include "analysis/backend/worker_process.h"
 
 #include <condition_variable>
@@ -8,11 +9,6 @@
 #include <vector>
 
 namespace gpuls::backend {
-
-/// The folder of the running program, with links resolved.
-std::string programFolder();
-/// The `gpuls-worker` that was installed with the running program; empty if there is none.
-std::string findWorker();
 
 /// Runs requests in `gpuls-worker` processes, which start on demand and stay. A worker that dies or hangs costs
 /// the request that it had, and is replaced. Thread-safe.

@@ -1,6 +1,6 @@
 #include "analysis/backend/worker_process.h"
 
-#include "analysis/backend/tool.h"
+#include "analysis/backend/scratch_folder.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Errno.h>

@@ -2,6 +2,7 @@
 
 #include "analysis/backend/assembly.h"
 #include "analysis/backend/ptxas_log.h"
+#include "analysis/backend/scratch_folder.h"
 #include "server/worker/checked.h"
 #include "server/worker/ir_facts.h"
 #include "server/worker/method.h"

@@ -1,4 +1,5 @@
 #include "analysis/backend/compiled_kernel.h"
+#include "analysis/backend/scratch_folder.h"
 #include "analysis/backend/tool.h"
 #include "analysis/backend/wire.h"
 #include "server/worker/method.h"

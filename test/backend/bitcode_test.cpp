@@ -1,4 +1,5 @@
 #include "analysis/backend/kernel_compiler.h"
+#include "analysis/backend/scratch_folder.h"
 #include "analysis/backend/tool.h"
 
 #include <llvm/ADT/StringExtras.h>

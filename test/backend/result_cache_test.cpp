@@ -1,5 +1,5 @@
 #include "analysis/backend/result_cache.h"
-#include "analysis/backend/tool.h"
+#include "analysis/backend/scratch_folder.h"
 
 #include <catch2/catch.hpp>
 

@@ -1,4 +1,4 @@
-#include "analysis/backend/tool.h"
+#include "analysis/backend/scratch_folder.h"
 #include "analysis/backend/wire.h"
 #include "analysis/backend/worker_pool.h"
 

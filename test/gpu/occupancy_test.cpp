@@ -1,3 +1,4 @@
+#include "analysis/backend/scratch_folder.h"
 #include "analysis/backend/tool.h"
 #include "analysis/gpu/occupancy.h"
 #include "test/gpu/vendor_targets.h"

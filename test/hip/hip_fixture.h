@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/backend/tool.h"
+#include "analysis/backend/scratch_folder.h"
 #include "server/engine/hip/service.h"
 
 #include <catch2/catch.hpp>
