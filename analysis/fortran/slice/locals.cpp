@@ -68,6 +68,11 @@ std::string Locals::addView(const Symbol& symbol) {
   return view;
 }
 
+std::string Locals::declarationHiding(const Symbol& symbol) {
+  const Words parts{module_.typeOf(symbol.type, symbol.length), name(symbol), expressions_.shapeOf(symbol)};
+  return text("{0}{1} :: {2}{3}", parts[0], storageAttributesOf(symbol), parts[1], parts[2]);
+}
+
 std::string Locals::nameDummy(const Symbol& dummy) {
   const std::string own = name(dummy);
   return isCopied(dummy) ? addCopiedDummy(own, module_.typeOf(dummy.type, dummy.length)) : own;

@@ -23,6 +23,8 @@ public:
   std::string addCopiedDummy(const std::string& copy, const std::string& type, const std::string& shape = "");
   /// Declares an associate name as a pointer.
   std::string addView(const Symbol& symbol);
+  /// For a BLOCK: the declaration of another variable that has the name, type and shape of this one.
+  std::string declarationHiding(const Symbol& symbol);
   /// As the procedure's header lists it.
   std::string nameDummy(const Symbol& dummy);
   void addSpecification(std::string line) { frames_[nullptr].late.push_back({std::move(line)}); }

@@ -30,6 +30,19 @@ const Value* maskOf(const FileAnalysis& analysis, const Action& loop) {
              : nullptr;
 }
 
+/// The indices of a DO CONCURRENT and the names that LOCAL lists, which hide those outside it.
+std::vector<const Symbol*> ownVariablesOf(const FileAnalysis& analysis, const Action& loop) {
+  std::vector<const Symbol*> variables;
+  for (const Counter& counter : countersOf(loop))
+    variables.push_back(counter.variable);
+  const llvm::StringRef text = analysis.syntax->source->statements[loop.index].text;
+  for (const Value* name : loop.operands.drop_front(maskOf(analysis, loop) ? 1 : 0))
+    if (name->kind == ValueKind::Object &&
+        text.take_front(name->span.begin).rsplit('(').first.rtrim().ends_with_insensitive("local"))
+      variables.push_back(name->symbol);
+  return variables;
+}
+
 ExpressionWriter::Context contextOf(const FileAnalysis& analysis, const Action& action) {
   const llvm::StringRef text = analysis.syntax->source->statements[action.index].text;
   if (action.kind == Kind::Equivalence || action.kind == Kind::Case)
@@ -149,6 +162,15 @@ void StatementWriter::writeConstruct(const Action& action) {
 
 void StatementWriter::writeLoop(const Action& action) {
   const auto counters = countersOf(action);
+  // In a parallel loop, each iteration has its own already.
+  const bool hasOwnVariables = action.kind == Kind::DoConcurrent && !mapLoop_;
+  if (hasOwnVariables) {
+    add(action, "block");
+    for (const Symbol* variable : ownVariablesOf(analysis_, action)) {
+      add(action, locals_.declarationHiding(*variable));
+      lines_.back().declared = variable;
+    }
+  }
   if (action.kind == Kind::DoWhile)
     writeWhile(action);
   else if (counters.empty())
@@ -170,6 +192,8 @@ void StatementWriter::writeLoop(const Action& action) {
   add(action, "end do " + constructName(action));
   for (size_t i = 1; i < counters.size(); ++i)
     add(action, "end do");
+  if (hasOwnVariables)
+    add(action, "end block");
 }
 
 void StatementWriter::writeWhile(const Action& action) {
