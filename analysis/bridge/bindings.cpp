@@ -37,7 +37,7 @@ std::optional<Binding> bindingIn(const ParsedFile& file, const Symbol& procedure
   if (label.empty())
     return std::nullopt;
   return Binding{std::move(label), &procedure,
-                 (scope && scope->kind == ScopeKind::Procedure) || procedure.has(Attribute::Module)};
+                 (scope && scope->kind == ScopeKind::Procedure) || procedure.has(Attribute::Module), index};
 }
 
 } // namespace

@@ -13,6 +13,8 @@ struct Binding {
   const fortran::Symbol* procedure = nullptr;
   /// Its code is in Fortran, for C to call.
   bool isDefinition = false;
+  /// The one that has the `bind`.
+  fortran::StatementIndex statement = fortran::noStatement;
 };
 
 /// Those whose label is a literal, or left out.

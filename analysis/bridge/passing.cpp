@@ -11,6 +11,13 @@ using Kind = CType::Kind;
 
 constexpr unsigned addressBytes = 8;
 
+/// `type(c_ptr)` and its kin.
+bool isAddress(const Type& type) {
+  const Symbol* derived = type.derived;
+  return derived && derived->isBuiltin() &&
+         (derived->name == "c_ptr" || derived->name == "c_funptr" || derived->name == "c_devptr");
+}
+
 /// Codes keep addresses and handles in such integers.
 bool mayHoldAddress(const CType& type) {
   return type.kind == Kind::Integer && (type.bytes == addressBytes || type.bytes == 0);
@@ -117,12 +124,6 @@ Difference compareDescriptor(const Symbol& dummy, const CType& other) {
 }
 
 } // namespace
-
-bool isAddress(const Type& type) {
-  const Symbol* derived = type.derived;
-  return derived && derived->isBuiltin() &&
-         (derived->name == "c_ptr" || derived->name == "c_funptr" || derived->name == "c_devptr");
-}
 
 Difference compareArgument(const Symbol& dummy, const CType& parameter) {
   if (!isKnownData(dummy))

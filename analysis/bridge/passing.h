@@ -19,7 +19,4 @@ enum class Difference : uint8_t {
 Difference compareArgument(const fortran::Symbol& dummy, const backend::CType& parameter);
 Difference compareResult(const fortran::Symbol& result, const backend::CType& returned);
 
-/// `type(c_ptr)` and its kin.
-bool isAddress(const fortran::Type& type);
-
 } // namespace gpuls::bridge

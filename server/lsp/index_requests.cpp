@@ -1,6 +1,7 @@
 #include "server/lsp/index_requests.h"
 
 #include "analysis/base/wording.h"
+#include "server/engine/bridge/bridge.h"
 #include "server/engine/index/navigation.h"
 #include "server/engine/index/rename.h"
 #include "server/lsp/bridge_navigation.h"
@@ -21,12 +22,19 @@ struct Cursor {
   Location place;
   SourceFilePtr text;
   bool isBesideClangd = false;
+  /// Set in Fortran, on the label of a `bind(c)` procedure.
+  std::optional<Bridge::Label> label;
 
   void requireUnchanged(Session& session) const {
     if (textOrEmpty(session.engine.files(), place.file)->text() != text->text())
       throw RequestError(ErrorCode::ContentModified, "the file has changed");
   }
 };
+
+bool isLeftToClangd(Session& session, FileId file) {
+  const FileSettings settings = session.engine.project().settingsOf(session.engine.files().pathOf(file));
+  return llvm::is_contained(settings.ignoredRules, "clang");
+}
 
 std::optional<Cursor> cursorAt(Session& session, const TextDocumentPositionParams& params) {
   const FileId file = session.documents.fileOf(params.uri);
@@ -35,10 +43,26 @@ std::optional<Cursor> cursorAt(Session& session, const TextDocumentPositionParam
   if (document ? document->language == Language::Fortran || (!isC && document->language != Language::Hip) : !isC)
     return std::nullopt;
   const uint32_t offset = session.documents.offsetOf(file, params.position);
-  const FileSettings settings = session.engine.project().settingsOf(session.engine.files().pathOf(file));
-  return Cursor{{file, {offset, offset}},
-                textOrEmpty(session.engine.files(), file),
-                llvm::is_contained(settings.ignoredRules, "clang")};
+  return Cursor{{file, {offset, offset}}, textOrEmpty(session.engine.files(), file), isLeftToClangd(session, file)};
+}
+
+std::optional<Cursor> labelAt(Session& session, const TextDocumentPositionParams& params) {
+  const FileId file = session.documents.fileOf(params.uri);
+  const uint32_t offset = session.documents.offsetOf(file, params.position);
+  const std::optional<Bridge::Label> label = session.checker.bridge().labelAt({file, {offset, offset}});
+  if (!label)
+    return std::nullopt;
+  return Cursor{label->place, textOrEmpty(session.engine.files(), file), isLeftToClangd(session, label->hipFile),
+                label};
+}
+
+/// A label is renamed with its C function, as if the cursor were there.
+indexing::RenamePlan planRenameAt(const Cursor& cursor, llvm::StringRef newName, Lookup& lookup, Session& session) {
+  const Location place =
+      cursor.label ? indexing::findCFunction(lookup, cursor.label->name, cursor.label->hipFile).location : cursor.place;
+  if (!place.valid())
+    return {{.refusal = "no HIP file has a function with this label"}};
+  return indexing::planRename(lookup, session.checker.bridge(), place, newName);
 }
 
 /// A file that cannot be read is named once. That indexing goes on is said with each answer.
@@ -129,6 +153,10 @@ bool findReferencesInIndex(HipRequest request, Session& session, const TextDocum
 }
 
 bool prepareRenameInIndex(Session& session, const TextDocumentPositionParams& params, const Reply& reply) {
+  if (const std::optional<Cursor> cursor = labelAt(session, params)) {
+    reply(cursor->isBesideClangd ? Json() : Json(session.documents.rangeOf(cursor->place)));
+    return true;
+  }
   return answerFromIndex(session, params, reply, [&session](Lookup& lookup, Location cursor) {
     const indexing::RenameTarget target = indexing::prepareRename(lookup, cursor);
     if (!target.refusal.empty())
@@ -138,13 +166,15 @@ bool prepareRenameInIndex(Session& session, const TextDocumentPositionParams& pa
 }
 
 bool renameInIndex(Session& session, const protocol::RenameParams& params, const Reply& reply) {
-  const std::optional<Cursor> cursor = cursorAt(session, params);
+  std::optional<Cursor> cursor = cursorAt(session, params);
+  if (!cursor)
+    cursor = labelAt(session, params);
   if (cursor && cursor->isBesideClangd)
     reply(nullptr);
   else if (cursor)
     session.hipIndexer.whileWaiting(reply, [cursor, reply, newName = params.newName, &session](Lookup& lookup) {
       cursor->requireUnchanged(session);
-      indexing::RenamePlan plan = indexing::planRename(lookup, session.checker.bridge(), cursor->place, newName);
+      indexing::RenamePlan plan = planRenameAt(*cursor, newName, lookup, session);
       if (lookup.mustWait())
         return;
       if (!plan.renaming.refusal.empty())

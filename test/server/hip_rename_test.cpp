@@ -246,6 +246,15 @@ TEST_CASE_METHOD(MarkedProject, "a rename of a C function gives its Fortran part
         "or for another"}});
 }
 
+TEST_CASE_METHOD(MarkedProject, "a rename of a label in Fortran is that of its HIP function") {
+  start();
+  checkRenames(*this, {{{"k.hip", "extern \"C\" void @launch() {}\nvoid again() { @launch(); }"},
+                        {"m.f90", "interface\nsubroutine launch() bind(c, name='@la$unch')\nend subroutine\n"
+                                  "end interface\ncall launch\nprint *, 'launch'\nend\n"}}});
+  CHECK(ask("prepareRename")["result"] == range(1, 34, 40));
+  CHECK(request("textDocument/prepareRename", at("m.f90", "aunch'\nend\n")).at("result").is_null());
+}
+
 TEST_CASE_METHOD(MarkedProject, "preparing a C++ rename gives the name, or the reason against it") {
   start();
   put(alone("int to$tal;"));

@@ -2,6 +2,8 @@
 
 #include "server/engine/hip/readings.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace gpuls {
 namespace {
 
@@ -147,6 +149,23 @@ std::vector<Bridge::Bound> Bridge::bindingsOf(llvm::StringRef name, FileId hipFi
   const auto least = distance(std::ranges::min(found, {}, distance));
   std::erase_if(found, [&](const Bound& each) { return distance(each) > least; });
   return found;
+}
+
+std::optional<Bridge::Label> Bridge::labelAt(Location cursor) {
+  const SourceFilePtr file = textOrEmpty(engine_.files(), cursor.file);
+  const llvm::StringRef text = file->text();
+  const auto begin = static_cast<uint32_t>(text.find_last_of("'\"", cursor.span.begin) + 1);
+  const llvm::StringRef name = text.slice(begin, text.find_first_of("'\"", begin));
+  if (isCSource(file->path()) || begin == 0 || name.empty() ||
+      !llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+    return std::nullopt;
+  const Location place{cursor.file, {begin, static_cast<uint32_t>(begin + name.size())}};
+  for (const auto& [analysis, binding] : allBindings(name))
+    if (const Location statement = analysis->syntax->source->statements[binding.statement].extent;
+        statement.file == place.file && statement.span.contains(place.span))
+      if (const std::vector<FileId> files = hipFilesOf(binding); files.size() == 1)
+        return Label{place, name.str(), files.front()};
+  return std::nullopt;
 }
 
 } // namespace gpuls

@@ -38,6 +38,14 @@ public:
   /// In the whole project.
   std::vector<Bound> allBindings(llvm::StringRef label);
 
+  /// The text of a `name=`, and the one HIP file that has its function.
+  struct Label {
+    Location place;
+    std::string name;
+    FileId hipFile = FileId::None;
+  };
+  std::optional<Label> labelAt(Location cursor);
+
 private:
   struct FortranFile {
     llvm::StringSet<> labels;

@@ -14,16 +14,11 @@ using Distance = std::pair<size_t, bool>;
 
 Location placeOf(const Bound& bound) { return bound.binding.procedure->location; }
 
-StatementIndex statementOf(const bridge::Binding& binding) {
-  const Symbol& procedure = *binding.procedure;
-  return procedure.scope ? procedure.scope->begin : procedure.site.statement;
-}
-
 bool hasWordInAnyCase(llvm::StringRef text, llvm::StringRef name) { return hasWord(text.lower(), name.lower()); }
 
 Edits relabel(const Bound& bound, llvm::StringRef newName) {
   const ParsedFile& file = *bound.analysis->syntax;
-  const StatementIndex index = statementOf(bound.binding);
+  const StatementIndex index = bound.binding.statement;
   const auto* header = file.statements[index]->as<ProcedureHeader>();
   const auto* declaration = file.statements[index]->as<Declaration>();
   if (declaration && declaration->entities.size() > 1)
@@ -106,7 +101,7 @@ private:
     const LogicalSource& source = *analysis.syntax->source;
     std::set<StatementIndex> known;
     for (const bridge::Binding& binding : bridge::bindingsOf(analysis))
-      known.insert(statementOf(binding));
+      known.insert(binding.statement);
     const auto binds = [&](llvm::StringRef text) {
       return hasWordInAnyCase(text, "bind") && hasWordInAnyCase(text, group_.name);
     };

@@ -14,17 +14,20 @@ std::set<llvm::StringRef> libraryHeadersOf(llvm::ArrayRef<const Unit*> units) {
   return headers;
 }
 
-LibraryWords::LibraryWords(llvm::ArrayRef<const Unit*> units, llvm::StringRef name) {
+std::vector<LibraryWords> findLibraryWords(llvm::ArrayRef<const Unit*> units, llvm::ArrayRef<llvm::StringRef> names) {
+  std::vector<LibraryWords> all(names.size());
   for (const llvm::StringRef header : libraryHeadersOf(units)) {
     const auto text = llvm::MemoryBuffer::getFile(header);
     if (!text)
       continue;
-    for (const Word& word : findWords((*text)->getBuffer(), name)) {
-      headers_.insert(header);
-      isUsedAsInterface_ |=
-          word.isBeforeParenthesis || word.kind == Word::Kind::Member || word.kind == Word::Kind::Qualified;
-    }
+    for (auto [name, found] : llvm::zip_equal(names, all))
+      for (const Word& word : findWords((*text)->getBuffer(), name)) {
+        found.headers.insert(header);
+        found.isUsedAsInterface |=
+            word.isBeforeParenthesis || word.kind == Word::Kind::Member || word.kind == Word::Kind::Qualified;
+      }
   }
+  return all;
 }
 
 } // namespace gpuls::indexing

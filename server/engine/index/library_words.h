@@ -6,20 +6,16 @@
 namespace gpuls::indexing {
 
 /// What the text of the system headers that some units include has to do with a name.
-class LibraryWords {
-public:
-  LibraryWords(llvm::ArrayRef<const Unit*> units, llvm::StringRef name);
-
+struct LibraryWords {
   /// Those that have the name outside comments.
-  const std::set<llvm::StringRef>& headers() const { return headers_; }
+  std::set<llvm::StringRef> headers;
   /// It is called, or named as a member or with a qualifier. So a library may declare it for others to use, and a
   /// library's template may use the user's.
-  bool isUsedAsInterface() const { return isUsedAsInterface_; }
-
-private:
-  std::set<llvm::StringRef> headers_;
-  bool isUsedAsInterface_ = false;
+  bool isUsedAsInterface = false;
 };
+
+/// One for each name. Each header is read once.
+std::vector<LibraryWords> findLibraryWords(llvm::ArrayRef<const Unit*> units, llvm::ArrayRef<llvm::StringRef> names);
 
 std::set<llvm::StringRef> libraryHeadersOf(llvm::ArrayRef<const Unit*> units);
 

@@ -11,9 +11,8 @@ namespace {
 constexpr llvm::StringLiteral keywords =
     "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class "
     "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype "
-    "default "
-    "delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long "
-    "mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register "
+    "default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline "
+    "int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register "
     "reinterpret_cast requires return short signed sizeof static static_assert static_cast struct switch template this "
     "thread_local throw true try typedef typeid typename union unsigned using virtual void volatile wchar_t while xor "
     "xor_eq";
@@ -87,14 +86,15 @@ public:
     if (isDeclaredOnly(group_) && !labels.isDefinedInFortran)
       return {{.refusal = inQuotes(group_.name) + " is declared here, but the project does not define it"}};
 
-    const LibraryWords library(units_, group_.name);
-    const LibraryWords libraryOfNew(units_, newName_);
+    const std::vector<LibraryWords> libraries = findLibraryWords(units_, {group_.name, newName_});
+    const LibraryWords& library = libraries[0];
+    const LibraryWords& libraryOfNew = libraries[1];
     const UnreadWords unread = findUnreadWords(index_, group_, newName_, units_, library);
-    std::set<llvm::StringRef> headers = library.headers();
-    headers.insert(libraryOfNew.headers().begin(), libraryOfNew.headers().end());
+    std::set<llvm::StringRef> headers = library.headers;
+    headers.insert(libraryOfNew.headers.begin(), libraryOfNew.headers.end());
     const std::vector<const Unit*> tried = chooseTrialUnits(index_, units_, {group_.name, newName_}, headers);
     const bool concernsLibraries = (!group_.isLocal || group_.has(&IndexedSymbol::isMember)) &&
-                                   (library.isUsedAsInterface() || libraryOfNew.isUsedAsInterface());
+                                   (library.isUsedAsInterface || libraryOfNew.isUsedAsInterface);
     if ((unread.isAboutMember || (concernsLibraries && unread.doubt.empty())) && !lookup_.hasReadThoroughly(tried))
       return {};
     if (!unread.doubt.empty())

@@ -119,8 +119,8 @@ private:
     if (group_.isLocal || isQualifiedByOwnScope(word))
       return false;
     if (word.kind == Kind::Plain)
-      return word.isBeforeParenthesis && library_.isUsedAsInterface();
-    return !readWithAllHeaders_.contains(word.file) || !library_.headers().empty() ||
+      return word.isBeforeParenthesis && library_.isUsedAsInterface;
+    return !readWithAllHeaders_.contains(word.file) || !library_.headers.empty() ||
            (word.kind == Kind::Qualified && !isMember_ && !word.qualifier.empty() &&
             isNameCharacter(word.qualifier[0]));
   }
