@@ -146,6 +146,7 @@ Value Translator::evaluateCast(const CastExpr& conversion) {
   case CK_NullToPointer: return Value::null();
   case CK_IntegralCast: return fitted(value, type);
   case CK_IntegralToBoolean:
+    zeroSizes_.noteTest(value.amount);
     return value.amount.constant() ? Value::of(value.amount.constant() != 0 ? 1 : 0) : objects_.unknown(type);
   case CK_IntegralToPointer: return value.amount.constant() == 0 ? Value::null() : Value();
   case CK_PointerToIntegral: objects_.escape(value); return objects_.unknown(type);

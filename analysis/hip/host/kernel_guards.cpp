@@ -71,13 +71,55 @@ Hold holdOf(const Expr* condition, Program& program, unsigned depth = 0) {
   return sources.thread || (sources.parameter && operation && operation->isRelationalOp()) ? Hold::Threads : Hold::Flag;
 }
 
+Values valuesWith(const KnownIntegers& integers, Program& program) {
+  return program.values.assuming([&integers](const Expr& part, Values& assumed) -> std::optional<int64_t> {
+    if (const auto* step = dyn_cast<UnaryOperator>(&part); step && step->isPostfix())
+      return assumed.constant(step->getSubExpr());
+    const auto* member = dyn_cast<MemberExpr>(&part);
+    const auto* name = dyn_cast<DeclRefExpr>(&part);
+    const auto found = integers.find(member ? member->getMemberDecl() : name ? name->getDecl() : nullptr);
+    return found == integers.end() ? std::nullopt : std::optional(found->second);
+  });
+}
+
+/// What is tested against a limit is taken for an index, which is not negative.
+bool neverGives(const Expr* test, bool outcome, Values& values) {
+  if (const std::optional<int64_t> value = values.constant(test))
+    return (*value != 0) != outcome;
+  const auto* operation = dyn_cast_or_null<BinaryOperator>(bare(test));
+  if (operation && operation->getOpcode() == (outcome ? BO_LAnd : BO_LOr))
+    return neverGives(operation->getLHS(), outcome, values) || neverGives(operation->getRHS(), outcome, values);
+  if (!operation || !operation->isRelationalOp())
+    return false;
+  const BinaryOperatorKind relation =
+      outcome ? operation->getOpcode() : BinaryOperator::negateComparisonOp(operation->getOpcode());
+  const std::optional<int64_t> limit =
+      values.constant(relation == BO_LT || relation == BO_LE ? operation->getRHS() : operation->getLHS());
+  return limit && *limit < (relation == BO_LT || relation == BO_GT ? 1 : 0);
+}
+
 } // namespace
 
-Hold holdOn(const Stmt& node, const Body& body, Program& program) {
+KnownIntegers integersInside(const FunctionDecl& callee, const CallExpr& call, const KnownIntegers& integers,
+                             Program& program) {
+  Values values = valuesWith(integers, program);
+  KnownIntegers inside = integers;
+  for (const auto [index, argument] : llvm::enumerate(call.arguments()))
+    if (const ParmVarDecl* parameter = parameterFor(callee, call, index))
+      if (const std::optional<int64_t> value = values.constant(argument))
+        inside[parameter] = *value;
+  return inside;
+}
+
+Hold holdOn(const Stmt& node, const Body& body, const KnownIntegers& integers, Program& program) {
+  Values values = valuesWith(integers, program);
   Hold hold = Hold::Threads;
-  for (const Guard& guard : guardsOf(node, body, program))
-    if (!loopBodyOf(*guard.construct))
-      hold = std::max(hold, holdOf(conditionOf(*guard.construct), program));
+  for (const auto [construct, holds] : guardsOf(node, body, program)) {
+    if (values.isSkipped(*construct) || neverGives(conditionOf(*construct), holds, values))
+      return Hold::Flag;
+    if (!loopBodyOf(*construct))
+      hold = std::max(hold, holdOf(conditionOf(*construct), program));
+  }
   for (const Stmt* outer = &node; outer; outer = body.parentOf(outer))
     if (isa<SwitchStmt>(outer))
       hold = std::max(hold, holdOf(conditionOf(*outer), program));

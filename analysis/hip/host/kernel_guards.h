@@ -2,6 +2,8 @@
 
 #include "analysis/hip/facts/program.h"
 
+#include <map>
+
 // What decides whether device code comes to a place.
 namespace gpuls::hip {
 
@@ -15,8 +17,15 @@ enum class Hold : uint8_t {
   Flag,
 };
 
-/// Loops count as entered.
-Hold holdOn(const Stmt& node, const Body& body, Program& program);
+/// The parameters, members and captures that a launch, and the calls after it, give a constant.
+using KnownIntegers = std::map<const ValueDecl*, int64_t>;
+
+/// Those of the caller, and the callee's parameters.
+KnownIntegers integersInside(const FunctionDecl& callee, const CallExpr& call, const KnownIntegers& integers,
+                             Program& program);
+
+/// Loops count as entered. A test that the integers make fail, as a count of zero does, holds like a flag.
+Hold holdOn(const Stmt& node, const Body& body, const KnownIntegers& integers, Program& program);
 
 /// `blockIdx.x * blockDim.x + threadIdx.x`, or a loop's counter that starts there.
 bool isGridIndex(const Expr* index, Program& program);

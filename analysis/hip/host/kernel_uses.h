@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/hip/facts/unknowns.h"
+#include "analysis/hip/host/kernel_guards.h"
 
 #include <map>
 
@@ -11,6 +12,7 @@ struct KernelInput {
   const FunctionDecl* kernel = nullptr;
   const VarDecl* variable = nullptr;
   std::vector<const FieldDecl*> fields;
+  KnownIntegers integers;
 
   auto operator<=>(const KernelInput&) const = default;
 };

@@ -63,20 +63,54 @@ void Translator::launch(const FunctionDecl* kernel, llvm::ArrayRef<Argument> arg
     timeline_.add(std::move(work));
 }
 
+void Translator::addIntegers(const ValueDecl& name, const Value& value, KnownIntegers& integers) {
+  const Shape shape = shapeOf(name.getType());
+  if (const std::optional<int64_t> constant = value.amount.constant(); constant && shape == Shape::Integer)
+    integers.emplace(&name, *constant);
+  if (shape != Shape::Record || !value.object)
+    return;
+  for (const auto& [key, part] : value.object->parts) {
+    if (!key.first)
+      continue;
+    const ValueDecl* member = key.first;
+    if (const auto* closure = cast<CXXRecordDecl>(key.first->getParent()); closure->isLambda())
+      if (const LambdaCapture* capture = closure->getCapture(key.first->getFieldIndex()); capture->capturesVariable())
+        member = capture->getCapturedVar();
+    addIntegers(*member, timeline_.storedIn(*part).value_or(Value{.object = part}), integers);
+  }
+}
+
 void Translator::addUsesByBody(const FunctionDecl& kernel, llvm::ArrayRef<Argument> arguments, host::Launch& work) {
+  KnownIntegers integers;
+  for (const auto [parameter, argument] : llvm::zip(kernel.parameters(), arguments))
+    addIntegers(*parameter, argument.value, integers);
+
+  std::vector<Passed> passed;
   for (const auto [parameter, argument] : llvm::zip(kernel.parameters(), arguments)) {
-    const KernelInput input{&kernel, parameter};
+    const KernelInput input{&kernel, parameter, {}, integers};
     if (shapeOf(parameter->getType()) == Shape::Pointer) {
       const DataUse& use = facts_.kernels.useOf(input);
       const bool hasCount = use.count && use.count->getFunctionScopeIndex() < arguments.size();
-      addUse(use, argument.value, hasCount ? arguments[use.count->getFunctionScopeIndex()].value.amount : Amount(),
-             argument.expression, work);
+      passed.push_back({use, argument.value,
+                        hasCount ? arguments[use.count->getFunctionScopeIndex()].value.amount : Amount(),
+                        argument.expression});
     } else if (argument.value.object) {
-      addUsesOfParts(*argument.value.object, input, *argument.expression, work);
+      addPassedParts(*argument.value.object, input, *argument.expression, passed);
     }
   }
   for (const VarDecl* variable : facts_.kernels.variablesOf(kernel))
-    addUse(facts_.kernels.useOf({&kernel, variable}), addressOf(*variable), {}, nullptr, work);
+    passed.push_back({facts_.kernels.useOf({&kernel, variable, {}, integers}), addressOf(*variable)});
+
+  for (Passed& each : passed) {
+    // Data that is passed twice may be written under its other name first, unless each thread has one element.
+    const auto mayWriteFirst = [&](const Passed& other) {
+      return &other != &each && other.use.writes.mayHappen &&
+             !(other.use.writes.isByThread && each.use.reads.isByThread) &&
+             timeline_.code.firstHolderOf(other.pointer.place) == timeline_.code.firstHolderOf(each.pointer.place);
+    };
+    each.use.reads.isCertain &= llvm::none_of(passed, mayWriteFirst);
+    addUse(each, work);
+  }
 }
 
 /// Of a kernel with just one input and one output, as `const` tells them apart, neither can be optional.
@@ -87,36 +121,38 @@ void Translator::addUsesBySignature(const FunctionDecl& kernel, llvm::ArrayRef<A
       return parameter->getType()->isPointerType() && elementOf(parameter->getType()).isConstQualified() == isConstant;
     });
   };
-  const bool isCertain = count(true) == 1 && count(false) == 1;
+  const auto mayBeEmptyCount = [](const Argument& argument) { return argument.value == Value::of(0); };
+  const bool isCertain = count(true) == 1 && count(false) == 1 && llvm::none_of(arguments, mayBeEmptyCount);
   for (const auto [parameter, argument] : llvm::zip(kernel.parameters(), arguments)) {
     if (!parameter->getType()->isPointerType())
       continue;
     const bool isInput = elementOf(parameter->getType()).isConstQualified();
-    addUse({.reads = {true, isCertain && isInput}, .writes = {!isInput, isCertain}}, argument.value, {},
-           argument.expression, work);
+    const DataUse use{.reads = {true, isCertain && isInput}, .writes = {!isInput, isCertain}};
+    addUse({use, argument.value, {}, argument.expression}, work);
   }
   // It may use any device variable.
   work.hasOtherResults |= !isCertain;
   timeline_.add(host::Call{.mayWait = false});
 }
 
-void Translator::addUsesOfParts(Object& object, const KernelInput& input, const Expr& written, host::Launch& work) {
+void Translator::addPassedParts(Object& object, const KernelInput& input, const Expr& written,
+                                std::vector<Passed>& passed) {
   for (const auto& [key, part] : llvm::to_vector(object.parts)) {
     if (!holdsHandles(part->type) || shapeOf(part->type) == Shape::Handle)
       continue;
     KernelInput member = input;
     member.fields.push_back(key.first);
     if (key.first && part->type->isPointerType())
-      addUse(facts_.kernels.useOf(member), objects_.load(*part), {}, &written, work);
+      passed.push_back({facts_.kernels.useOf(member), objects_.load(*part), {}, &written});
     else if (key.first && shapeOf(part->type) == Shape::Record)
-      addUsesOfParts(*part, member, written, work);
+      addPassedParts(*part, member, written, passed);
     else
       objects_.escape(*part);
   }
 }
 
-void Translator::addUse(const DataUse& use, const Value& pointer, const Amount& count, const Expr* written,
-                        host::Launch& work) {
+void Translator::addUse(const Passed& passed, host::Launch& work) {
+  const auto& [use, pointer, count, written] = passed;
   if (use.mayKeep)
     objects_.escape(pointer);
   else if (pointer.object && (use.writes.mayHappen || holdsHandles(pointer.object->type)))

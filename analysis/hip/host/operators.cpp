@@ -92,6 +92,9 @@ Value Translator::assign(const BinaryOperator& assignment) {
 Value Translator::combine(BinaryOperatorKind operation, const Value& left, QualType leftType, const Value& right,
                           QualType rightType) {
   if (BinaryOperator::isComparisonOp(operation)) {
+    for (const auto [size, limit] : {std::pair(&left, &right), std::pair(&right, &left)})
+      if (limit->amount.constant() == 0 || limit->amount.constant() == 1)
+        zeroSizes_.noteTest(size->amount);
     const std::optional<bool> holds = compare(operation, left, right, leftType);
     return holds ? Value::of(*holds ? 1 : 0) : objects_.unknown(ast_.BoolTy);
   }

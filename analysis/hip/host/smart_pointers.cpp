@@ -32,8 +32,10 @@ void Translator::constructSmartPointer(Object& owner, const Call& call) {
     takeOver(owner, *arguments[0].value.object);
     return;
   }
+  // A shared pointer calls its deleter even for null, which makes it a scope guard.
+  const bool isGuard = !isUnique(owner) && arguments.size() == 2 && arguments[0].value.isNull;
   // The count of a shared pointer's copies is not followed, nor is a deleter's own type of pointer.
-  if (!isScalar(given) || shapeOf(given) != Shape::Pointer || arguments.size() > 2) {
+  if (isGuard || !isScalar(given) || shapeOf(given) != Shape::Pointer || arguments.size() > 2) {
     callUnknown(call, /*reachesGlobals=*/false);
     return;
   }

@@ -118,12 +118,21 @@ void Translator::runInScope(const Stmt& statement) {
 void Translator::runIf(const IfStmt& branch) {
   run(branch.getInit());
   run(branch.getConditionVariableDeclStmt());
+  const ZeroSizes::Mark start = zeroSizes_.mark();
   Flow otherwise = branch.isConsteval() ? timeline_.split() : test(branch.getCond());
   run(branch.getThen());
   Flow then = timeline_.leave();
   timeline_.join(std::move(otherwise));
   run(branch.getElse());
+  const bool waysMeet = then.isLive() && timeline_.isLive();
   timeline_.join(std::move(then));
+  if (waysMeet)
+    giveUpOnOptionalMemory(start);
+}
+
+void Translator::giveUpOnOptionalMemory(ZeroSizes::Mark since) {
+  for (const host::PlaceId place : zeroSizes_.optionalSince(since))
+    timeline_.add(host::Escape{place});
 }
 
 void Translator::runSwitch(const SwitchStmt& selection) {

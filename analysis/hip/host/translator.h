@@ -3,6 +3,7 @@
 #include "analysis/hip/host/callees.h"
 #include "analysis/hip/host/kernel_uses.h"
 #include "analysis/hip/host/objects.h"
+#include "analysis/hip/host/zero_sizes.h"
 
 #include <list>
 
@@ -50,6 +51,14 @@ private:
     llvm::SmallVector<Argument, 6> arguments;
     /// Where a result of a class type goes.
     Object* result = nullptr;
+  };
+  /// A pointer that a launch gives to its kernel, or a device variable that the kernel names.
+  struct Passed {
+    DataUse use;
+    Value pointer;
+    /// The argument for `DataUse::count`.
+    Amount count;
+    const Expr* written = nullptr;
   };
   struct Scope {
     const Stmt* statement = nullptr;
@@ -104,6 +113,7 @@ private:
   void runParts(const Stmt* block);
   void runInScope(const Stmt& statement);
   void runIf(const IfStmt& branch);
+  void giveUpOnOptionalMemory(ZeroSizes::Mark since);
   void runSwitch(const SwitchStmt& selection);
   void runFor(const ForStmt& loop);
   void runRangeFor(const CXXForRangeStmt& loop);
@@ -209,14 +219,16 @@ private:
   void launch(const FunctionDecl* kernel, llvm::ArrayRef<Argument> arguments, const host::Stream& stream);
   void addUsesByBody(const FunctionDecl& kernel, llvm::ArrayRef<Argument> arguments, host::Launch& work);
   void addUsesBySignature(const FunctionDecl& kernel, llvm::ArrayRef<Argument> arguments, host::Launch& work);
-  void addUsesOfParts(Object& object, const KernelInput& input, const Expr& written, host::Launch& work);
-  void addUse(const DataUse& use, const Value& pointer, const Amount& count, const Expr* written, host::Launch& work);
+  void addIntegers(const ValueDecl& name, const Value& value, KnownIntegers& integers);
+  void addPassedParts(Object& object, const KernelInput& input, const Expr& written, std::vector<Passed>& passed);
+  void addUse(const Passed& passed, host::Launch& work);
 
   FileFacts& facts_;
   Program& program_;
   const ASTContext& ast_;
   Timeline timeline_;
   Objects objects_;
+  ZeroSizes zeroSizes_;
   std::list<Frame> frames_;
   std::vector<Scope> scopes_;
   /// Globals, and the locals of functions around a lambda.
