@@ -70,9 +70,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CFunction::Parameter, name, location, type)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CFunction, name, location, isDefinition, hasSignature, result, parameters)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CFunctions, all, isWhole)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipReading, diagnostics, kernels, missingHeaders, includedNames, cFunctions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipSymbolQuery, request, cursor, name, keys, findsUses)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipSymbol, name, location, keys, isShared, hasCLinkage, isKernel, declaration,
-                                   paragraphs, definitions, declarations, uses, writes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipSymbolQuery, request, cursor, findsUses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipSymbol, name, location, isShared, hasCLinkage, isKernel, declaration, paragraphs,
+                                   definitions, declarations, uses, writes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipEditorQuery, request, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipSubject, bitcode, subject, isLaunched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HipRepairQuery, request, symbol, kind, isWithinBlock, place, otherPlace, launchPlace,

@@ -101,12 +101,10 @@ struct HipReading {
   CFunctions cFunctions;
 };
 
-/// Asks about the name at a place or, without one, about what `keys` stand for.
+/// Asks about the name at a place.
 struct HipSymbolQuery {
   HipRequest request;
   Location cursor;
-  std::string name;
-  std::vector<std::string> keys;
   bool findsUses = false;
 };
 
@@ -115,8 +113,6 @@ struct HipSymbol {
   std::string name;
   /// The name under the cursor.
   Location location;
-  /// The same in every file. The host and the device pass may take a name for different things.
-  std::vector<std::string> keys;
   /// Other files can refer to it.
   bool isShared = false;
   /// It is a function with C linkage, so Fortran can too.

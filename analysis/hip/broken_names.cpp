@@ -42,11 +42,8 @@ bool BrokenNames::areAmong(const llvm::StringSet<>& tokens) const {
 
 bool BrokenNames::touch(const FunctionDecl& definition) const {
   // An instantiation's name has its arguments, and a method's has its class.
-  std::string name;
-  llvm::raw_string_ostream stream(name);
-  definition.getNameForDiagnostic(stream, definition.getASTContext().getPrintingPolicy(), /*Qualified=*/true);
   return areAmong(wholeTextOf(definition, *tree_).tokens(*tree_)) ||
-         (!isLambda(definition) && areAmong(tokensOf(name, *tree_)));
+         (!isLambda(definition) && areAmong(tokensOf(qualifiedName(definition), *tree_)));
 }
 
 } // namespace gpuls::hip

@@ -4,6 +4,7 @@
 #include "analysis/hip/facts/launches.h"
 #include "analysis/hip/obstacles.h"
 #include "analysis/hip/parse/text_tokens.h"
+#include "analysis/hip/undefined_uses.h"
 
 namespace gpuls::hip {
 namespace {
@@ -17,54 +18,6 @@ std::string whyUnknown(const FunctionDecl& kernel, RuleContext& context) {
     if (std::string reason = context.unknowns.whyUnknown(*function); !reason.empty())
       return reason;
   return {};
-}
-
-bool lacksDefinition(const ValueDecl& declaration) {
-  if (const auto* function = dyn_cast<FunctionDecl>(&declaration))
-    return !function->isDefined() && mayRunOnDevice(*function);
-  const auto* variable = dyn_cast<VarDecl>(&declaration);
-  return variable && variable->hasGlobalStorage() && variable->hasDefinition() == VarDecl::DeclarationOnly &&
-         spaceOf(*variable) != Space::Shared;
-}
-
-/// A device function or variable that is defined under nearly the name, or under the name with other parameters.
-const NamedDecl* nearDefinition(const ValueDecl& missing, const Program& program) {
-  const std::string name = missing.getNameAsString();
-  const NamedDecl* nearest = nullptr;
-  unsigned best = name.size() / 4 + 1;
-  const auto consider = [&](const NamedDecl& candidate) {
-    if (const unsigned distance = llvm::StringRef(name).edit_distance_insensitive(candidate.getNameAsString());
-        distance < best)
-      std::tie(nearest, best) = std::pair(&candidate, distance);
-  };
-  if (isa<FunctionDecl>(missing)) {
-    for (const FunctionDecl* function : program.functions())
-      if (mayRunOnDevice(*function) && !isKernel(*function))
-        consider(*function);
-  } else {
-    for (const VarDecl* variable : program.globals())
-      if (spaceOf(*variable) != Space::Host && !lacksDefinition(*variable))
-        consider(*variable);
-  }
-  return nearest;
-}
-
-std::vector<backend::UndefinedUse> undefinedUses(const FunctionDecl& kernel, Program& program) {
-  std::vector<backend::UndefinedUse> uses;
-  for (const FunctionDecl* function : program.reachedFrom(kernel)) {
-    if (isFromLibrary(*function))
-      continue;
-    for (const Stmt* node : program.bodyOf(*function).nodes) {
-      const auto [used, range] = declarationUsedBy(*node);
-      if (!used || isFromLibrary(*used) || !lacksDefinition(*used))
-        continue;
-      const NamedDecl* near = nearDefinition(*used, program);
-      uses.push_back({symbolOf(*used), used->getNameAsString(), isa<FunctionDecl>(used), program.places.of(range),
-                      program.places.of(used->getLocation()), near ? near->getNameAsString() : "",
-                      near ? program.places.of(near->getLocation()) : Location()});
-    }
-  }
-  return uses;
 }
 
 /// Marks the kernels that have an obstacle, and returns the others.

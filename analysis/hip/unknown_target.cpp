@@ -4,8 +4,10 @@ namespace gpuls::hip {
 namespace {
 
 /// The stand-in takes the place of NVIDIA's targets, to which these do not apply.
-constexpr llvm::StringLiteral rulesForAmd[] = {"lane-mask-truncated", "full-mask-32-lanes", "lane-shift-overflow",
-                                               "inline-ptx", "cuda-arch-guard"};
+constexpr llvm::StringLiteral rulesForAmd[] = {
+    "lane-mask-truncated",      "full-mask-32-lanes", "lane-shift-overflow",
+    "shuffle-assumes-32-lanes", "narrow-sync-mask",   "warp-size-not-constant",
+    "wavefront-size-macro",     "inline-ptx",         "cuda-arch-guard"};
 
 /// The code's own test of a processor's macros or lanes.
 bool isAssertion(const Diagnostic& finding, FileStore& files) {

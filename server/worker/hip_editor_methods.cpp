@@ -1,10 +1,11 @@
 #include "analysis/backend/hip_editor_messages.h"
-#include "analysis/hip/ide/annotations.h"
 #include "analysis/hip/ide/closed_text.h"
 #include "analysis/hip/ide/completion.h"
+#include "analysis/hip/ide/folding.h"
 #include "analysis/hip/ide/inlay_hints.h"
+#include "analysis/hip/ide/outline.h"
+#include "analysis/hip/ide/semantic_tokens.h"
 #include "analysis/hip/ide/signature_help.h"
-#include "analysis/hip/ide/text_structure.h"
 #include "server/worker/hip_documents.h"
 #include "server/worker/method.h"
 

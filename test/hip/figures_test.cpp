@@ -86,7 +86,12 @@ TEST_CASE("code that only AMD's platform can read is analysed for gfx90a and ski
   HipProject project;
   project.settings.targets = {"sm_80"};
   const GpuFindings findings = project.check(project.write("a.hip", R"(#include <hip/hip_runtime.h>
-__global__ void k(int* p) { if (__builtin_amdgcn_workitem_id_x()) __syncthreads(); })"),
+__global__ void k(int* p) { if (__builtin_amdgcn_workitem_id_x()) __syncthreads(); }
+__device__ void sum(int v, int* total) {
+  __shared__ int row[warpSize];
+  for (int step = 16; step > 0; step /= 2) v += __shfl_down(v, step);
+  if (threadIdx.x % warpSize == 0) *total = row[0] = v;
+})"),
                                              true);
   CHECK(project.summary(findings) == Strings{"a.hip:2 warning divergent-barrier"});
   REQUIRE(statuses(findings) == Strings{"k skipped"});

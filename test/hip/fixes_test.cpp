@@ -166,6 +166,14 @@ TEST_CASE("device variables are reached through their symbols") {
              "1>>>(static_cast<int *>(a_address4));");
 }
 
+TEST_CASE("a copy whose arguments come from one macro is not rewritten") {
+  const GpuFindings findings =
+      sharedProject().checkSource("__constant__ float table[4];\n#define ALL_OF(p) p, 16\n"
+                                  "void f(float* h) { (void)hipMemcpy(table, ALL_OF(h), hipMemcpyHostToDevice); }");
+  REQUIRE(findings.diagnostics.size() == 1);
+  CHECK(findings.diagnostics[0].fixes.empty());
+}
+
 TEST_CASE("the locals that a symbol's copy needs compile where they stand") {
   const char* host = "namespace { __device__ int a[4]; __device__ void (*g)(); }\nvoid f(int i) {\n  @\n}";
   checkFixIn(host, "switch (i) { case 0: a[0] = 1; break; default:; }",

@@ -50,6 +50,15 @@ TEST_CASE_METHOD(Editor, "HIP has hovers, unless general C++ is left to another 
   CHECK(request("textDocument/hover", placeIn(*this, "a.hip", 2, 51))["result"].is_null());
 }
 
+TEST_CASE_METHOD(Editor, "the hover at a HIP launch has the kernel's figures") {
+  initialize();
+  open("a.hip", scaling + "void run(float* a) { scale<<<1, 1>>>(a); }\n", "hip");
+  request("gpuls/kernels", {{"textDocument", {{"uri", uriOf("a.hip")}}}});
+  const Json hover = request("textDocument/hover", placeIn(*this, "a.hip", 3, 23))["result"];
+  CHECK_THAT(hover["contents"]["value"].get<std::string>(), Catch::Contains("gfx90a") && Catch::Contains("occupancy"));
+  CHECK(hover["range"] == range(3, 21, 26));
+}
+
 TEST_CASE_METHOD(Editor, "beside clangd, only the device pass's errors are published") {
   initialize(Json::object(), {{"compile", false}, {"ignore", {"clang"}}});
   open("a.hip", "int host;\n__global__ void k(int* p) { *p = host; }\nint n = both;", "hip");

@@ -5,6 +5,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace gpuls::hip {
 namespace {
@@ -207,11 +208,7 @@ gpu::Kernel describeKernel(const FunctionDecl& kernel, Program& program) {
 
 std::string kernelKey(const FunctionDecl& kernel, const Program& program) {
   const Location place = program.places.of(kernel.getLocation());
-  std::string key;
-  llvm::raw_string_ostream stream(key);
-  stream << static_cast<uint32_t>(place.file) << ':' << place.span.begin << ':';
-  kernel.getNameForDiagnostic(stream, program.ast.getPrintingPolicy(), /*Qualified=*/true);
-  return key;
+  return llvm::formatv("{0}:{1}:{2}", static_cast<uint32_t>(place.file), place.span.begin, qualifiedName(kernel));
 }
 
 } // namespace gpuls::hip

@@ -184,6 +184,15 @@ bool anyPartOf(const Stmt* node, llvm::function_ref<bool(const Stmt&)> test) {
          (test(*node) || llvm::any_of(node->children(), [&](const Stmt* child) { return anyPartOf(child, test); }));
 }
 
+bool isInstantiation(const Decl& declaration) {
+  if (const auto* function = dyn_cast<FunctionDecl>(&declaration))
+    return function->isTemplateInstantiation();
+  if (const auto* record = dyn_cast<CXXRecordDecl>(&declaration))
+    return isTemplateInstantiation(record->getTemplateSpecializationKind());
+  const auto* variable = dyn_cast<VarDecl>(&declaration);
+  return variable && isTemplateInstantiation(variable->getTemplateSpecializationKind());
+}
+
 bool isKernel(const FunctionDecl& function) { return function.hasAttr<CUDAGlobalAttr>(); }
 
 bool hasCLinkage(const FunctionDecl& function) {
@@ -228,6 +237,13 @@ std::string displayName(const NamedDecl& declaration) {
   std::string name;
   llvm::raw_string_ostream stream(name);
   declaration.getNameForDiagnostic(stream, briefPolicy(declaration.getASTContext()), /*Qualified=*/false);
+  return name;
+}
+
+std::string qualifiedName(const NamedDecl& declaration) {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  declaration.getNameForDiagnostic(stream, declaration.getASTContext().getPrintingPolicy(), /*Qualified=*/true);
   return name;
 }
 

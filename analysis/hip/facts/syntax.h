@@ -45,6 +45,8 @@ const Stmt* loopBodyOf(const Stmt& loop);
 /// Whether the test holds for the node or for anything in it.
 bool anyPartOf(const Stmt* node, llvm::function_ref<bool(const Stmt&)> test);
 
+/// The compiler has made it from a template, at whose place it stands.
+bool isInstantiation(const Decl& declaration);
 bool isKernel(const FunctionDecl& function);
 /// The linker knows it by its plain name.
 bool hasCLinkage(const FunctionDecl& function);
@@ -62,6 +64,8 @@ const Expr* launchBoundOf(const FunctionDecl& kernel);
 
 /// With template arguments, without scopes.
 std::string displayName(const NamedDecl& declaration);
+/// With template arguments and scopes.
+std::string qualifiedName(const NamedDecl& declaration);
 std::string typeName(QualType type, const ASTContext& ast);
 /// Empty for a type of no constant size.
 std::optional<uint64_t> sizeOf(QualType type, const ASTContext& ast);

@@ -236,11 +236,8 @@ private:
     const DeclarationText text = wholeTextOf(function, tree_);
     Names tokens = text.tokens(tree_);
     // An instantiation's name has its arguments, and a method's has its class.
-    std::string name;
-    llvm::raw_string_ostream stream(name);
-    function.getNameForDiagnostic(stream, program_.ast.getPrintingPolicy(), /*Qualified=*/true);
     if (!isLambda(function))
-      tokens.insert_range(tokensOf(name, tree_).keys());
+      tokens.insert_range(tokensOf(qualifiedName(function), tree_).keys());
     for (const Decl* local : function.decls())
       if (const auto* variable = dyn_cast<VarDecl>(local); variable && variable->getIdentifier())
         tokens.erase(variable->getName());

@@ -18,7 +18,12 @@ namespace {
 
 using backend::HipSymbol;
 
-/// Clang's name for it across files, and its side: a host and a device function may have all else in common.
+struct KeyedSymbol : HipSymbol {
+  /// What the name stands for, which may differ between the host's pass and the device's.
+  std::vector<std::string> keys;
+};
+
+/// Clang's name for it across passes, and its side: a host and a device function may have all else in common.
 std::string keyOf(const NamedDecl& declaration) {
   llvm::SmallString<128> key;
   if (index::generateUSRForDecl(&declaration, key))
@@ -77,7 +82,7 @@ Spot spotAt(Location cursor, const Tree& tree, const FileStore& files) {
 }
 
 /// In a template, a call has all its candidates until it is instantiated.
-void addOverload(const NamedDecl& function, HipSymbol& symbol) {
+void addOverload(const NamedDecl& function, KeyedSymbol& symbol) {
   constexpr size_t mostShown = 12;
   if (symbol.keys.size() >= mostShown)
     return;
@@ -86,7 +91,7 @@ void addOverload(const NamedDecl& function, HipSymbol& symbol) {
   symbol.declaration += "\n" + overload.declaration;
 }
 
-void addNameAt(const Spot& spot, FileStore& files, HipSymbol& symbol) {
+void addNameAt(const Spot& spot, FileStore& files, KeyedSymbol& symbol) {
   if (spot.name().empty())
     return;
   const Tree& tree = spot.tree;
@@ -141,7 +146,7 @@ void addHeaderAt(const Spot& spot, FileStore& files, HipSymbol& symbol) {
   symbol.declaration = files.pathOf(symbol.definitions[0].file);
 }
 
-void addMacroAt(const Spot& spot, const FileStore& files, HipSymbol& symbol) {
+void addMacroAt(const Spot& spot, const FileStore& files, KeyedSymbol& symbol) {
   const auto& [tree, start, text, word] = spot;
   const SourceManager& sources = tree.ast().getSourceManager();
   Preprocessor& preprocessor = tree.compiler().getPreprocessor();
@@ -165,7 +170,7 @@ void addMacroAt(const Spot& spot, const FileStore& files, HipSymbol& symbol) {
   addPlace(symbol.definitions, definition);
 }
 
-void addOccurrences(const Tree& tree, const FileStore& files, HipSymbol& symbol) {
+void addOccurrences(const Tree& tree, const FileStore& files, KeyedSymbol& symbol) {
   const auto add = [&](const Occurrence& found) {
     if (!llvm::is_contained(symbol.keys, keyOf(found.declaration)))
       return;
@@ -185,17 +190,15 @@ void addOccurrences(const Tree& tree, const FileStore& files, HipSymbol& symbol)
 } // namespace
 
 HipSymbol findSymbol(llvm::ArrayRef<const Tree*> trees, const backend::HipSymbolQuery& query, FileStore& files) {
-  HipSymbol symbol{.name = query.name, .keys = query.keys};
-  if (query.cursor.valid()) {
+  KeyedSymbol symbol;
+  for (const Tree* tree : trees)
+    addNameAt(spotAt(query.cursor, *tree, files), files, symbol);
+  if (symbol.name.empty())
+    addHeaderAt(spotAt(query.cursor, *trees.front(), files), files, symbol);
+  if (symbol.name.empty())
     for (const Tree* tree : trees)
-      addNameAt(spotAt(query.cursor, *tree, files), files, symbol);
-    if (symbol.name.empty())
-      addHeaderAt(spotAt(query.cursor, *trees.front(), files), files, symbol);
-    if (symbol.name.empty())
-      for (const Tree* tree : trees)
-        addMacroAt(spotAt(query.cursor, *tree, files), files, symbol);
-  }
-  if (!symbol.keys.empty() && (query.findsUses || !query.cursor.valid()))
+      addMacroAt(spotAt(query.cursor, *tree, files), files, symbol);
+  if (!symbol.keys.empty() && query.findsUses)
     for (const Tree* tree : trees)
       addOccurrences(*tree, files, symbol);
   return symbol;

@@ -1,12 +1,10 @@
 #pragma once
 
-#include "analysis/base/editor_answers.h"
 #include "analysis/base/source_file.h"
 
-// What tokens alone show, so that it holds in unfinished code and in skipped branches.
+// What completion and signature help need to know of a text. Tokens alone show it, so that it holds in unfinished code
+// and in skipped branches.
 namespace gpuls::hip {
-
-std::vector<Fold> folds(const SourceFile& file);
 
 struct OpenCall {
   static constexpr llvm::StringRef chevrons = "<<<";

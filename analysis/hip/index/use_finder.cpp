@@ -44,15 +44,6 @@ private:
   UseRecorder& recorder_;
 };
 
-bool isInstantiation(const Decl& declaration) {
-  if (const auto* function = dyn_cast<FunctionDecl>(&declaration))
-    return function->isTemplateInstantiation();
-  if (const auto* record = dyn_cast<CXXRecordDecl>(&declaration))
-    return isTemplateInstantiation(record->getTemplateSpecializationKind());
-  const auto* variable = dyn_cast<VarDecl>(&declaration);
-  return variable && isTemplateInstantiation(variable->getTemplateSpecializationKind());
-}
-
 /// Finds calls, launches and base classes, and what the library passes over: instantiations, where dependent names get
 /// their meaning, the operands of attributes such as `__launch_bounds__`, and a few rarer places.
 class FurtherUses : public ConstDynamicRecursiveASTVisitor {

@@ -1,6 +1,7 @@
 #include "analysis/hip/rules/device_variable_fixes.h"
 
 #include <clang/AST/ASTContext.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace gpuls::hip {
@@ -153,6 +154,9 @@ void offerSymbolAddress(const VarDecl& variable, const CallExpr& call, const Exp
   if (libraryCallee(&call) == "hipMemcpy" && call.getNumArgs() == 4) {
     const bool writes = call.getArg(0) == &argument;
     const auto text = [&](unsigned index) { return places.text(call.getArg(index)->getSourceRange()); };
+    // One macro may stand for several arguments.
+    if (llvm::any_of(llvm::seq(4U), [&](unsigned index) { return text(index).empty(); }))
+      return;
     const llvm::StringRef function = writes ? "hipMemcpyToSymbol" : "hipMemcpyFromSymbol";
     finding.fix(
         Safety::Unsafe, formatv("Call '{0}'", function),

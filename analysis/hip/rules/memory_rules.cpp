@@ -2,10 +2,10 @@
 #include "analysis/hip/facts/pointer_access.h"
 #include "analysis/hip/facts/pointer_origins.h"
 #include "analysis/hip/rules/device_variable_fixes.h"
+#include "analysis/hip/rules/release_fixes.h"
 #include "analysis/hip/rules/rules.h"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/Basic/SourceManager.h>
 
 namespace gpuls::hip {
 namespace {
@@ -29,19 +29,6 @@ llvm::StringRef memoryName(const Origin& origin) {
   case Kind::Pinned: return "pinned host memory";
   case Kind::Managed: return "managed memory";
   default: return "ordinary host memory";
-  }
-}
-
-/// Empty for memory that is not allocated by a call.
-llvm::StringRef releaseFor(const Origin& origin) {
-  switch (origin.kind) {
-  case Kind::Malloc: return "free";
-  case Kind::New: return "delete";
-  case Kind::NewArray: return "delete[]";
-  case Kind::Device:
-  case Kind::Managed: return "hipFree";
-  case Kind::Pinned: return "hipHostFree";
-  default: return "";
   }
 }
 
@@ -249,68 +236,7 @@ private:
                         formatv("'{0}' cannot release {1}, which is {2}{3}", function, inQuotes(pointer),
                                 memoryName(*origin), matching.empty() ? "" : "; that needs '" + matching.str() + "'"));
     noteOrigin(finding, *origin);
-    // Where a template's arguments choose the allocator, no one call is right.
-    if (matching.empty() || (isInTemplate() && hasDecidedBranch()))
-      return;
-    finding.fix(isOnlyRepair(release, pointer, *origin) ? Safety::Safe : Safety::Unsafe,
-                formatv("Release it with '{0}'", matching), replaceRelease(release, pointer, matching));
-  }
-
-  bool isInTemplate() const {
-    for (const DeclContext* scope = &body.function; scope; scope = scope->getParent())
-      if (const auto* function = dyn_cast<FunctionDecl>(scope); function && function->isTemplateInstantiation())
-        return true;
-    return false;
-  }
-
-  /// With another value of the constant, the memory may come from elsewhere.
-  bool hasDecidedBranch() {
-    return anyPartOf(body.function.getBody(), [&](const Stmt& node) {
-      const Expr* condition = loopBodyOf(node) ? nullptr : conditionOf(node);
-      return condition && !condition->isValueDependent() && program.values.constant(condition);
-    });
-  }
-
-  /// The same two calls meet in every configuration, and the new one runs the same destructors as the old.
-  bool isOnlyRepair(const Expr& release, const Expr& pointer, const Origin& origin) {
-    const auto isFromMacro = [&](const Stmt& call) {
-      return places_.sources().getSpellingLoc(call.getBeginLoc()) != places_.sources().getFileLoc(call.getBeginLoc());
-    };
-    const Location function = places_.of(body.function.getSourceRange());
-    const llvm::StringRef text = places_.fileText(release.getBeginLoc()).slice(function.span.begin, function.span.end);
-    const bool hasError = llvm::any_of(program.tree.log.messages, [&](const ClangMessage& message) {
-      return message.isError() && contains(function, message.diagnostic.location);
-    });
-    const bool macroHasPointer = llvm::any_of(body.all<DeclRefExpr>(), [&](const DeclRefExpr* reference) {
-      return reference->getDecl() == variableOf(&pointer) && isFromMacro(*reference);
-    });
-    if (!origin.allocation || isFromMacro(*origin.allocation) || isFromMacro(release) || macroHasPointer || hasError ||
-        text.contains('#') || isInTemplate() || hasDecidedBranch())
-      return false;
-    const QualType pointee = pointer.IgnoreParenCasts()->getType()->getPointeeType();
-    const auto* allocation = dyn_cast<CXXNewExpr>(origin.allocation);
-    return !pointee.isNull() && pointee.isDestructedType() == QualType::DK_none &&
-           (!allocation || ASTContext::hasSameUnqualifiedType(allocation->getAllocatedType(), pointee));
-  }
-
-  /// Only where nothing uses the call's result: HIP's functions return a status and the others do not.
-  std::vector<TextEdit> replaceRelease(const Expr& release, const Expr& pointer, llvm::StringRef matching) const {
-    const Stmt* whole = &release;
-    if (const auto* discard = dyn_cast_or_null<ExplicitCastExpr>(body.parentOf(whole));
-        discard && discard->getCastKind() == CK_ToVoid)
-      whole = discard;
-    const Stmt* parent = body.parentOf(whole);
-    const Expr* operand = matching.starts_with("delete") ? pointer.IgnoreParenCasts() : pointer.IgnoreImpCasts();
-    const std::string text = places_.text(operand->getSourceRange());
-    if (text.empty() || !parent || isa<Expr, DeclStmt, ReturnStmt>(parent) || conditionOf(*parent) == whole)
-      return {};
-    if (matching.starts_with("delete"))
-      return operand->getType()->isVoidPointerType() || !isa<DeclRefExpr>(operand)
-                 ? std::vector<TextEdit>()
-                 : places_.replace(whole->getSourceRange(), matching + " " + text);
-    if (operand->getType()->getPointeeType().hasQualifiers())
-      return {};
-    return places_.replace(whole->getSourceRange(), (matching == "free" ? "" : "(void)") + matching + "(" + text + ")");
+    offerMatchingRelease(release, pointer, *origin, body, program, finding);
   }
 
   void noteCaptures(const LambdaExpr& lambda) {
