@@ -16,7 +16,8 @@ void checkDirectives(RuleContext& context) {
     if (region->endDirective != noStatement)
       checkWords(context, *offloadDirectiveOf(*context.file.statements[region->endDirective]), region->endDirective);
     checkPlacement(context, *region);
-    checkClauseVariables(context, regions, *region);
+    checkClauseVariables(context, *region);
+    checkDefaultNone(context, regions, *region);
     checkCudaBorder(context, regions, *region);
     checkResults(context, regions, *region);
   }
