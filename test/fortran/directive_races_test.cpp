@@ -99,6 +99,30 @@ TEST_CASE("what is private by a clause, a default or its declaration is no fault
   });
 }
 
+TEST_CASE("a mold is not read, and what is handed out by its address may be written") {
+  checkBodies({
+      "!$omp parallel do private(t)|do i = 1, n|t = transfer(idx(i), t)|b(i) = t|end do",
+      accLoop + "t = transfer(idx(i), t)|b(i) = t|end do",
+      "!$omp parallel do private(w)|do i = 1, n|call set(loc(w))|b(i) = w(1)|end do",
+  });
+}
+
+TEST_CASE("a simd loop is judged only for its reductions into scalars") {
+  const std::string simdLoop = "!$omp simd|do i = 1, n|";
+  checkBodies({
+      simdLoop + "s = s + a(i)" + needsReduction + "end do",
+      "!$omp simd reduction(max:s)|do i = 1, n|s = s + a(i)" + needsReduction + "end do",
+      "!$omp parallel do private(t)|do j = 1, n|t = 0|" + simdLoop + "t = t + g(i, j)" + needsReduction +
+          "end do|b(j) = t|end do",
+      "!$omp simd reduction(+:s)|do i = 1, n|s = s + a(i)|end do",
+      "!$omp simd safelen(1)|do i = 1, n|s = s + a(i)|end do",
+      simdLoop + "t = 0|do j = 1, n|t = t + g(j, i)|end do|b(i) = t|end do",
+      simdLoop + "!$omp ordered simd|s = s + a(i)|!$omp end ordered|end do",
+      "k = 0|" + simdLoop + "k = k + 1|b(k) = a(i)|end do",
+      "!$omp simd safelen(2)|do i = 3, n|a(i) = a(i - 2)|end do",
+  });
+}
+
 TEST_CASE("an accumulation needs a reduction clause with its operator") {
   checkBodies({
       ompLoop + "s = s + a(i)" + needsReduction + "end do",

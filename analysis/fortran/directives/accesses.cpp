@@ -3,6 +3,7 @@
 #include "analysis/fortran/flow/body_graph.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/syntax/queries.h"
 
 #include <llvm/ADT/StringSwitch.h>
 
@@ -117,10 +118,15 @@ private:
       if (value.isVariable())
         accesses[value.root().symbol].push_back({kind, action_, &value});
     } else if (value.call && !isInquiry(*value.call)) {
+      const Value* mold = callsIntrinsic(value, "transfer") ? intrinsicArgument(*value.call, "mold") : nullptr;
       for (const bool outputs : {false, true})
         for (const Argument& argument : value.call->arguments)
-          if (const Access::Kind own = kindOf(*value.call, argument); (own == Access::Kind::Write) == outputs)
+          if (const Access::Kind own = kindOf(*value.call, argument);
+              (own == Access::Kind::Write) == outputs && argument.actual != mold)
             use(*argument.actual, own);
+    } else if (value.call && isOneOf(value.name, {"loc", "c_loc", "c_devloc"})) {
+      for (const Argument& argument : value.call->arguments)
+        use(*argument.actual, Access::Kind::Lent);
     } else if (!value.call) {
       const bool mayBeCall = value.kind == ValueKind::Unknown && value.op == Operator::None;
       for (const Value* operand : value.operands)

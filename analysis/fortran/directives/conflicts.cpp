@@ -43,6 +43,11 @@ bool isBeyondDoubt(const FileRegions& regions, const Region& region, const Hidde
 /// Where a search has ended with EXIT, the index may be anything.
 bool isAfterItsLoop(const Access& index) { return !loopOver(*index.designator->root().symbol, *index.action); }
 
+bool needsReductionClause(const Conflict& conflict) {
+  return isPlainScalar(*conflict.variable) &&
+         (conflict.kind == Conflict::Kind::Accumulation || conflict.kind == Conflict::Kind::OtherOperator);
+}
+
 class ConflictFinder {
 public:
   /// `team` is the region whose threads run this one. It is null for an orphaned loop.
@@ -184,12 +189,16 @@ private:
 } // namespace
 
 std::vector<Conflict> findConflicts(const FileRegions& regions, const Region& region) {
-  if (!region.body || !runsSideBySide(region))
+  if (!region.body || !(runsSideBySide(region) || isOnlySimd(region)))
     return {};
   const Region* team = region.isOpenAcc() ? region.computeRegion() : region.innermost({"parallel", "teams"});
   if ((team ? team->actions.size() : region.body->all.size()) > maxStatements)
     return {};
-  return ConflictFinder(regions, region, team).find();
+  std::vector<Conflict> conflicts = ConflictFinder(regions, region, team).find();
+  // In a `simd` loop, programs rely on the compiler to find temporaries and induction variables.
+  if (isOnlySimd(region))
+    std::erase_if(conflicts, [](const Conflict& conflict) { return !needsReductionClause(conflict); });
+  return conflicts;
 }
 
 } // namespace gpuls::fortran

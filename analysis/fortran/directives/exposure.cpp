@@ -74,6 +74,11 @@ bool runsSideBySide(const Region& region) {
   return region.mode == LoopMode::Parallel && (region.isOpenAcc() ? runsOpenAccLoop(region) : runsOpenMpLoop(region));
 }
 
+bool isOnlySimd(const Region& region) {
+  return !region.isOpenAcc() && region.levels.vector && !region.levels.gang && !region.levels.worker &&
+         !isSwitchedOff(&region) && !region.hasOne("safelen");
+}
+
 Sharing sharingInLoop(const FileRegions& regions, const Region& region, const Symbol& variable) {
   return region.isOpenAcc() ? sharingOf(regions, region, variable) : sharingAmongThreads(regions, region, variable);
 }
@@ -84,6 +89,9 @@ Exposure exposureOf(const Region& region, const Symbol& variable, const Sharing&
     return Exposure::None;
   if (region.isOpenAcc())
     return openAccExposure(region, variable, sharing);
+  // The lanes share even what is private to their thread.
+  if (isOnlySimd(region) && isPlainScalar(variable) && !(sharing.region == &region && isOwnCopy(sharing.role)))
+    return Exposure::Scalar;
   if (sharing.role == DataRole::Shared)
     return Exposure::Shared;
   if (sharing.region == &region && (sharing.cause == RoleCause::Clause || sharing.cause == RoleCause::DefaultClause) &&
