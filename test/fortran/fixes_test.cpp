@@ -323,3 +323,48 @@ TEST_CASE("a local does not move to a module where another procedure uses its na
   CHECK(hasMove("real :: x\nx = 1"));
   CHECK_FALSE(hasMove("x = 1"));
 }
+
+namespace {
+
+bool offers(const std::string& text, const std::string& title) {
+  return llvm::any_of(FortranProject(text).findings(), [&](const Diagnostic& finding) {
+    return llvm::is_contained(llvm::map_range(finding.fixes, std::mem_fn(&Fix::title)), title);
+  });
+}
+
+} // namespace
+
+TEST_CASE("no interface block is offered that would lack what its dummies need") {
+  const auto offersBlock = [](const std::string& declarations) {
+    return offers("subroutine solve(x, f)\n" + declarations +
+                      "\nreal :: x(:)\nend subroutine\nsubroutine run(x)\nreal :: x(3)\ncall solve(x, g)\nend\n",
+                  "Insert an interface block");
+  };
+  CHECK(offersBlock("real :: f"));
+  CHECK_FALSE(offersBlock("interface\nsubroutine f()\nend subroutine\nend interface"));
+  CHECK_FALSE(offersBlock("type pair\nsequence\nreal :: a, b\nend type\ntype(pair) :: f"));
+  CHECK_FALSE(offersBlock("common /sizes/ m\nreal :: f(m)"));
+}
+
+TEST_CASE("a new statement that is too long for a line is continued") {
+  std::vector<std::string> names;
+  for (char letter = 'a'; letter <= 'l'; ++letter)
+    names.emplace_back(20, letter);
+  const std::string dummies = llvm::join(names, ", &\n");
+  const std::string fixed = afterFix("subroutine solve(" + dummies + ")\nreal, dimension(:) :: " + dummies +
+                                         "\nend subroutine\nsubroutine run(x)\nreal :: x(3)\n"
+                                         "call solve(x, x, x, x, x, x, x, x, x, x, x, x)\nend\n",
+                                     "Insert an interface block");
+  CAPTURE(fixed);
+  CHECK(llvm::all_of(llvm::split(fixed, '\n'), [](llvm::StringRef line) { return line.size() <= 132; }));
+  CHECK(FortranProject(fixed).summary().empty());
+}
+
+TEST_CASE("no executable statement is put ahead of a statement function") {
+  const auto offersAllocation = [](const std::string& line) {
+    return offers("subroutine s\nreal, pinned :: buffer(10)\n" + line + "\nbuffer = 1\nend\n",
+                  "Make 'buffer' allocatable");
+  };
+  CHECK(offersAllocation("x = 2"));
+  CHECK_FALSE(offersAllocation("twice(x) = 2 * x"));
+}

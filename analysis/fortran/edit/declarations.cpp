@@ -214,11 +214,15 @@ Edits addDeclarations(const ParsedFile& file, const Scope& scope, llvm::ArrayRef
     return {};
   // The line above gives the indentation, unless it may not always be compiled.
   const SourceStatement& above = file.source->statements[end ? end - 1 : 0];
-  const bool followsDeclaration = end > scope.begin + 1 && !above.conditional &&
-                                  above.extent.file == file.source->statements[end].extent.file &&
-                                  !file.textOf(above.extent.file)
-                                       .text({above.extent.span.end, file.source->statements[end].extent.span.begin})
-                                       .contains('#');
+  const Location below = file.source->statements[end].extent;
+  // A conditional that only opens there must not get the declaration.
+  const auto isOtherDirective = [](llvm::StringRef line) {
+    return (line = line.ltrim()).consume_front("#") && !line.ltrim().starts_with("if");
+  };
+  const bool followsDeclaration =
+      end > scope.begin + 1 && !above.conditional && above.extent.file == below.file &&
+      llvm::none_of(llvm::split(file.textOf(below.file).text({above.extent.span.end, below.span.begin}), '\n'),
+                    isOtherDirective);
   return followsDeclaration ? StatementEditor(file, end - 1).insertAfter(lines)
                             : StatementEditor(file, end).insertBefore(lines);
 }

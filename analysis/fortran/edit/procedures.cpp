@@ -19,6 +19,16 @@ bool belongsToInterface(const Statement& statement, const Scope& scope) {
          });
 }
 
+/// Whether the statement names a type, an interface body or a COMMON variable of the scope, which are not copied.
+bool needsMoreThanDeclarations(llvm::StringRef statement, const Scope& scope) {
+  bool needs = false;
+  forEachWord(statement, [&](llvm::StringRef word) {
+    const Symbol* symbol = scope.symbols.lookup(Name::of(word));
+    needs |= symbol && symbol != scope.symbol && (symbol->scope || symbol->has(Attribute::Common));
+  });
+  return needs;
+}
+
 bool needsHost(const ParsedFile& file, const Scope& procedure) {
   bool needs = false;
   for (StatementIndex index = procedure.begin; index < procedure.end; ++index)
@@ -102,6 +112,8 @@ Edits addInterfaceBlock(const ParsedFile& file, const Scope& caller, const Symbo
       lines.push_back((statement.kind == StatementKind::IgnoreTkr ? "    !dir$ " : "    ") +
                       defining->source->statements[index].text.str());
   }
+  if (llvm::any_of(lines, [&](llvm::StringRef line) { return needsMoreThanDeclarations(line, scope); }))
+    return {};
   lines.push_back("  " + header.cased(definition.result ? "end function" : "end subroutine"));
   lines.push_back(header.cased("end interface"));
   Edits edits = addDeclarations(file, unit, lines);

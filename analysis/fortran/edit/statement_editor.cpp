@@ -25,6 +25,22 @@ bool canJoinLines(llvm::StringRef text, bool fixedForm) {
          (!fixedForm && text.find_first_of("!#") == llvm::StringRef::npos);
 }
 
+/// In free form. With an ampersand on both sides of the break, it may even fall in a string.
+std::string withinFreeLine(llvm::StringRef indent, llvm::StringRef code, llvm::StringRef lineEnd) {
+  if (indent.size() > freeLineLength / 2 || code.ltrim().starts_with("!"))
+    return code.str();
+  std::string rest = code.str();
+  std::string text;
+  while (indent.size() + rest.size() > freeLineLength) {
+    const size_t room = freeLineLength - indent.size() - 1;
+    const size_t comma = llvm::StringRef(rest).take_front(room).rfind(',');
+    const size_t cut = comma != llvm::StringRef::npos && comma > room / 2 ? comma + 1 : room;
+    text += (rest.substr(0, cut) + "&" + lineEnd + indent).str();
+    rest = "  &" + rest.substr(cut);
+  }
+  return text + rest;
+}
+
 } // namespace
 
 Edits together(std::initializer_list<Edits> parts) {
@@ -145,7 +161,7 @@ std::string StatementEditor::asLines(llvm::ArrayRef<std::string> lines) const {
   for (const std::string& next : lines) {
     std::string full = statement_.fixedForm && llvm::StringRef(next).ltrim().starts_with("!")
                            ? llvm::StringRef(next).ltrim().str()
-                           : indent + next;
+                           : indent + (statement_.fixedForm ? next : withinFreeLine(indent, next, source_.lineEnd()));
     while (statement_.fixedForm && full.size() > fixedFormColumns) {
       text += full.substr(0, fixedFormColumns) + source_.lineEnd().str();
       full = fixedFormContinuation.str() + full.substr(fixedFormColumns);

@@ -69,9 +69,17 @@ private:
   Diagnostic& offerAllocatable(Diagnostic& finding) {
     Edits edits = redeclare(symbol_, {.add = "allocatable", .deferShape = true});
     if (!edits.empty() && !symbol_.isComponent() && !symbol_.owner->isModule())
-      edits = together({edits, addDeclarations(context_.file, *symbol_.owner, {allocation()})});
+      edits = together({edits, addFirstStatement(allocation())});
     return finding.fix(Safety::Unsafe, "Make " + inQuotes(symbol_) + " allocatable", std::move(edits));
   }
+  /// An executable statement. No edits if it would come ahead of a statement function.
+  Edits addFirstStatement(const std::string& line) const {
+    for (const Body& body : context_.analysis.bodies)
+      if (body.scope == symbol_.owner && llvm::any_of(body.actions, std::mem_fn(&Action::definesStatementFunction)))
+        return {};
+    return addDeclarations(context_.file, *symbol_.owner, {line});
+  }
+
   /// The statement that gives the variable the shape it was declared with.
   std::string allocation() const {
     const StatementEditor editor = context_.editor(symbol_.site.statement);
@@ -184,8 +192,7 @@ private:
         context_.file.source->statements[symbol_.site.statement].text.take_front(symbol_.value->span.begin).rtrim(" =");
     finding.fix(Safety::Unsafe, "Turn the initial value into an assignment",
                 together({editor.replace({static_cast<uint32_t>(ahead.size()), symbol_.value->span.end}, ""),
-                          addDeclarations(context_.file, *symbol_.owner,
-                                          {symbol_.spelling.str() + " = " + editor.written(symbol_.value->span)})}));
+                          addFirstStatement(symbol_.spelling.str() + " = " + editor.written(symbol_.value->span))}));
   }
 
   RuleContext& context_;
