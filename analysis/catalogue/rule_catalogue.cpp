@@ -12,20 +12,16 @@ llvm::ArrayRef<EmbeddedFile> rulePageFiles();
 
 namespace {
 
-constexpr llvm::StringLiteral fence = "```";
-
-std::vector<RuleExample> findExamples(llvm::StringRef body) {
-  std::vector<RuleExample> examples;
-  while (body.contains(fence)) {
-    const auto [prose, rest] = body.split(fence);
-    const auto [block, after] = rest.split(fence);
-    const auto [info, text] = block.split('\n');
-    const llvm::StringRef label = prose.rtrim().substr(prose.rtrim().rfind('\n') + 1);
-    if (label.starts_with("Wrong") || label.starts_with("Right"))
-      examples.push_back({.wrong = label.starts_with("Wrong"), .info = info, .text = text});
-    body = after;
+RuleFamily parseRuleFamily(llvm::StringRef markdown) {
+  llvm::SmallVector<llvm::StringRef> sections;
+  markdown.split(sections, "\n## `");
+  const auto [title, introduction] = sections.front().split('\n');
+  RuleFamily family{.title = title.ltrim("# "), .introduction = introduction.trim()};
+  for (const llvm::StringRef section : llvm::drop_begin(sections)) {
+    const auto [heading, body] = section.split('\n');
+    family.pages.push_back({.code = heading.split('`').first, .body = body.trim()});
   }
-  return examples;
+  return family;
 }
 
 } // namespace
@@ -35,18 +31,6 @@ std::string RulePage::summary() const {
   std::ranges::replace(text, '\n', ' ');
   const size_t stop = text.find(". ");
   return stop == std::string::npos ? text : text.substr(0, stop + 1);
-}
-
-RuleFamily parseRuleFamily(llvm::StringRef markdown) {
-  llvm::SmallVector<llvm::StringRef> sections;
-  markdown.split(sections, "\n## `");
-  const auto [title, introduction] = sections.front().split('\n');
-  RuleFamily family{.title = title.ltrim("# "), .introduction = introduction.trim()};
-  for (const llvm::StringRef section : llvm::drop_begin(sections)) {
-    const auto [heading, body] = section.split('\n');
-    family.pages.push_back({.code = heading.split('`').first, .body = body.trim(), .examples = findExamples(body)});
-  }
-  return family;
 }
 
 llvm::ArrayRef<RuleFamily> ruleFamilies() {

@@ -9,19 +9,10 @@
 
 namespace gpuls {
 
-struct RuleExample {
-  /// Whether it must get the page's code; otherwise it gets no error or warning.
-  bool wrong = false;
-  /// What follows the opening fence: the language, then words such as `flags="--pedantic"` or `file=case.f`.
-  llvm::StringRef info;
-  llvm::StringRef text;
-};
-
 struct RulePage {
   llvm::StringRef code;
   /// Markdown, below the heading. It starts with the severity.
   llvm::StringRef body;
-  std::vector<RuleExample> examples;
 
   /// The first sentence after the severity, on one line.
   std::string summary() const;
@@ -35,8 +26,6 @@ struct RuleFamily {
   /// From the top of the source tree.
   llvm::StringRef path;
 };
-
-RuleFamily parseRuleFamily(llvm::StringRef markdown);
 
 /// Those built into the program.
 llvm::ArrayRef<RuleFamily> ruleFamilies();

@@ -159,6 +159,29 @@ TEST_CASE("each HIP case gets the findings that it marks, however it is saved", 
   checkCases(Language::Hip);
 }
 
+struct RuleExample {
+  /// Whether it must get the page's code; otherwise it gets no error or warning.
+  bool wrong = false;
+  /// What follows the opening fence: the language, then words such as `flags="--pedantic"` or `file=case.f`.
+  llvm::StringRef info;
+  llvm::StringRef text;
+};
+
+std::vector<RuleExample> findExamples(llvm::StringRef body) {
+  constexpr llvm::StringLiteral fence = "```";
+  std::vector<RuleExample> examples;
+  while (body.contains(fence)) {
+    const auto [prose, rest] = body.split(fence);
+    const auto [block, after] = rest.split(fence);
+    const auto [info, text] = block.split('\n');
+    const llvm::StringRef label = prose.rtrim().substr(prose.rtrim().rfind('\n') + 1);
+    if (label.starts_with("Wrong") || label.starts_with("Right"))
+      examples.push_back({.wrong = label.starts_with("Wrong"), .info = info, .text = text});
+    body = after;
+  }
+  return examples;
+}
+
 Findings checkExample(const RuleExample& example, bool compile) {
   Strings flags;
   std::string name = example.info.starts_with("hip") ? "case.hip" : "case.cuf";
@@ -182,7 +205,7 @@ void checkPage(const RulePage& page) {
   };
   // Compiling is slow, so it is left to the pages whose wrong example needs it.
   bool compile = false;
-  for (const RuleExample& example : page.examples) {
+  for (const RuleExample& example : findExamples(page.body)) {
     Findings findings = checkExample(example, compile);
     if (example.wrong && !hasCode(findings) && !std::exchange(compile, true))
       findings = checkExample(example, compile);
