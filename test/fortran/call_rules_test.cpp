@@ -441,3 +441,58 @@ TEST_CASE("a definition that may not be the one that is linked blames no call") 
 
 } // namespace
 } // namespace gpuls::test
+
+TEST_CASE("a defined assignment in WHERE that is not elemental gets one finding") {
+  gpuls::test::checkMarks(R"(module m
+  type t
+    integer :: i
+  end type
+  interface assignment(=)
+    module procedure set
+  end interface
+contains
+  subroutine set(a, b)
+    type(t), intent(out) :: a(:)
+    integer, intent(in) :: b(:)
+    a%i = b
+  end subroutine
+  subroutine s(x, k)
+    type(t) :: x(3)
+    integer :: k(3)
+    where (k > 0) x = k !! error: not-allowed-in-elemental
+  end subroutine
+end module
+)");
+}
+
+TEST_CASE("a generic may have one specific for double and one for long double") {
+  gpuls::test::checkMarks(R"(module m
+  use iso_c_binding, only: c_double, c_long_double
+  implicit none
+  interface clear
+    module procedure narrow, wide
+  end interface
+contains
+  subroutine narrow(x)
+    real(c_double) :: x
+    x = 0
+  end subroutine
+  subroutine wide(x)
+    real(c_long_double) :: x
+    x = 0.0_c_long_double
+  end subroutine
+end module
+)");
+}
+
+TEST_CASE("a loop may run past the end of a COMMON array that is declared with one element") {
+  gpuls::test::checkMarks(R"(subroutine clear
+  real :: pool(1), pair(2)
+  common /work/ pair, pool
+  do i = 1, 10
+    pool(i) = 0
+    pair(i) = 0 !! warning: out-of-bounds
+  end do
+end
+)");
+}

@@ -1,7 +1,7 @@
 !> Kinds, types and procedures for working with C. The kinds are those of 64-bit Linux.
 module iso_c_binding
   implicit none
-  !dir$ gpuls_partial c_float128*, c_f_strpointer, f_c_string, c_uint*, c_*128_t
+  !dir$ gpuls_partial c_long_double*, c_float128*, c_f_strpointer, f_c_string, c_uint*, c_*128_t
 
   !> The kind of the C integer type of this name.
   integer, parameter :: c_signed_char = 1, c_short = 2, c_int = 4, c_long = 8, c_long_long = 8, c_size_t = 8, &
@@ -11,9 +11,6 @@ module iso_c_binding
 
   !> The kind of the C floating type of this name.
   integer, parameter :: c_float = 4, c_double = 8, c_float_complex = 4, c_double_complex = 8
-
-  !> The kind of C's `long double`, which nvfortran maps to double precision.
-  integer, parameter :: c_long_double = 8, c_long_double_complex = 8
 
   !> The kind of C's `_Bool`.
   integer, parameter :: c_bool = 1

@@ -2,6 +2,7 @@
 #include "analysis/fortran/host/amounts.h"
 #include "analysis/fortran/host/hidden_uses.h"
 #include "analysis/fortran/rules/cuda/host_data.h"
+#include "analysis/fortran/rules/language/designators.h"
 #include "analysis/fortran/sema/intrinsics.h"
 #include "analysis/gpu/run_time_rules.h"
 
@@ -82,7 +83,7 @@ private:
     const Value& array = *part.operands.front();
     if (array.kind != ValueKind::Object || array.rank != std::ssize(part.operands) - 1 || array.rank <= 0)
       return false;
-    if (array.symbol->has(Attribute::Pointer) ||
+    if (array.symbol->has(Attribute::Pointer) || standsForAssumedSize(array.symbol) ||
         (array.symbol->has(Attribute::Allocatable) && !amounts_.allocationOf(*array.symbol)))
       return false;
     if (array.symbol->has(Attribute::Allocatable) && tests_ == 0 &&

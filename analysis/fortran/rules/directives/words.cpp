@@ -4,7 +4,6 @@
 #include "analysis/fortran/rules/language/syntax_rules.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
 
 namespace gpuls::fortran {
 namespace {
@@ -239,7 +238,7 @@ private:
 bool mayBeMacro(const RuleContext& context, const Site& word) {
   const SourceStatement& statement = context.file.source->statements[word.statement];
   const StringRef text = statement.text.slice(word.span.begin, word.span.end);
-  const bool isPreprocessed = llvm::any_of(llvm::sys::path::extension(context.file.mainFile().path()), llvm::isUpper);
+  const bool isPreprocessed = hasUpperCaseExtension(context.file);
   const bool isInCapitals = llvm::any_of(text, llvm::isUpper) && llvm::none_of(text, llvm::isLower);
   const bool standsOut = llvm::any_of(statement.text, llvm::isLower) || text.contains('_');
   return isInCapitals && (statement.mayUseUnknownMacros || context.file.lacksMacros ||

@@ -1,3 +1,4 @@
+#include "analysis/fortran/rules/language/designators.h"
 #include "analysis/fortran/rules/language/families.h"
 #include "analysis/fortran/rules/language/spelling.h"
 #include "analysis/fortran/sema/exactness.h"
@@ -10,8 +11,6 @@ namespace {
 
 constexpr Rule noMatchingSpecific{"no-matching-specific", Severity::Error};
 constexpr Rule genericRank{"generic-rank-mismatch", Severity::Warning, /*pedantic=*/true};
-
-std::string rankInWords(int rank) { return rank == 0 ? "a scalar" : "an array of rank " + std::to_string(rank); }
 
 std::string describeType(const Value& actual) {
   return actual.kind == ValueKind::Procedure ? "a procedure" : spellingOf(actual.type);

@@ -1,5 +1,6 @@
 #include "analysis/fortran/rules/language/designators.h"
 
+#include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
 
 namespace gpuls::fortran {
@@ -103,5 +104,12 @@ bool isNotSimplyContiguous(const Value& designator) {
 bool isCoindexed(const Value& designator) {
   return anyPart(designator, [](const Value& part) { return part.detail != nullptr; });
 }
+
+bool standsForAssumedSize(const Symbol* array) {
+  return array && (array->isDummy || array->attributes.hasAny({Attribute::Common, Attribute::CrayPointee})) &&
+         !array->bounds.empty() && extentOf(array->bounds.back()) == 1;
+}
+
+std::string rankInWords(int rank) { return rank == 0 ? "a scalar" : "an array of rank " + std::to_string(rank); }
 
 } // namespace gpuls::fortran

@@ -23,5 +23,10 @@ bool isElement(const Value& designator);
 bool isNotSimplyContiguous(const Value& designator);
 /// It has cosubscripts, so it may lie on another image.
 bool isCoindexed(const Value& designator);
+/// Old code declares a dummy or a COMMON array as `a(1)` or `a(n,1)` where it means `a(*)`. `array` may be null.
+bool standsForAssumedSize(const Symbol* array);
+
+/// `a scalar`, `an array of rank 2`
+std::string rankInWords(int rank);
 
 } // namespace gpuls::fortran

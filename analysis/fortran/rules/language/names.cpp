@@ -32,8 +32,7 @@ bool seemsMacroOfBuild(const RuleContext& context, const Site& site) {
   const llvm::StringRef text = context.file.source->statements[site.statement].text;
   return settings.mayLackMacros && declaration && hasAttribute(*declaration, Attribute::Parameter) &&
          text.find('=', text.find("::")) < site.span.begin && site.span.size() > 1 && isInCapitals(context, site) &&
-         llvm::any_of(text, llvm::isLower) &&
-         llvm::any_of(llvm::sys::path::extension(context.file.mainFile().path()), llvm::isUpper);
+         llvm::any_of(text, llvm::isLower) && hasUpperCaseExtension(context.file);
 }
 
 void reportUnknownName(RuleContext& context, const Fault& fault) {

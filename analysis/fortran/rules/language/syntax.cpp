@@ -3,7 +3,6 @@
 #include "analysis/fortran/rules/language/syntax_slips.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
 
 namespace gpuls::fortran {
 namespace {
@@ -58,8 +57,7 @@ bool mayNameMacro(const ParsedFile& file, StatementIndex index) {
   const llvm::StringRef text = file.source->statements[index].text;
   const Span name = file.statements[index]->name.span;
   return !name.empty() && llvm::none_of(text.slice(name.begin, name.end), llvm::isLower) &&
-         llvm::any_of(text, llvm::isLower) &&
-         llvm::any_of(llvm::sys::path::extension(file.mainFile().path()), llvm::isUpper);
+         llvm::any_of(text, llvm::isLower) && hasUpperCaseExtension(file);
 }
 
 /// Whether the END is meant for the construct that it closes here, and that has the same name in every build.

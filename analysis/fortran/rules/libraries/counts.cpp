@@ -1,4 +1,5 @@
 #include "analysis/base/wording.h"
+#include "analysis/fortran/rules/language/designators.h"
 #include "analysis/fortran/rules/libraries/families.h"
 #include "analysis/fortran/sema/extents.h"
 #include "analysis/gpu/run_time_rules.h"
@@ -28,8 +29,7 @@ bool checkCount(RuleContext& context, const LibraryCall& call, const Value& buff
     return report(context.inQuotes(action, count) + " is a number of bytes, but " + call.nameInQuotes(context) +
                   " counts elements");
   const Extent size = sizeOf(buffer);
-  // Old code declares a dummy as `a(1)` where it means `a(*)`.
-  if (!size || !count.integer() || (buffer.symbol->isDummy && extentsOf(buffer).back() == 1))
+  if (!size || !count.integer() || standsForAssumedSize(buffer.symbol))
     return true;
   const auto needed = llvm::checkedMul<int64_t>(*count.integer(), itemBytes);
   const auto held = llvm::checkedMul<int64_t>(*size, bytesOf(buffer.type));

@@ -1,5 +1,7 @@
 #include "analysis/fortran/rules/reporting/context.h"
 
+#include <llvm/Support/Path.h>
+
 #include <ctime>
 
 namespace gpuls::fortran {
@@ -50,6 +52,10 @@ std::string RuleContext::inQuotes(const Site& site) const {
   std::string shortened = fortran::inQuotes(text.drop_front().drop_back());
   shortened.front() = shortened.back() = text.front();
   return shortened;
+}
+
+bool hasUpperCaseExtension(const ParsedFile& file) {
+  return llvm::any_of(llvm::sys::path::extension(file.mainFile().path()), llvm::isUpper);
 }
 
 llvm::StringRef wordFor(Memory memory) { return hasAttribute(memory) ? spellingOf(attributeOf(memory)) : "host"; }

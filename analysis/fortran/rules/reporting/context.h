@@ -55,6 +55,8 @@ private:
 };
 
 inline std::string inQuotes(const Symbol& symbol) { return inQuotes(symbol.spelling); }
+/// As `.F90` and `.CUF` are, which compilers pass through the preprocessor.
+bool hasUpperCaseExtension(const ParsedFile& file);
 /// `device`, `pinned` and so on; `host` for data without an attribute.
 llvm::StringRef wordFor(Memory memory);
 /// Points at the symbol's declaration, unless that is built in.

@@ -14,12 +14,6 @@ constexpr Rule likelyTooShort{"argument-size", Severity::Warning};
 
 Extent product(Extent left, Extent right) { return left && right ? llvm::checkedMul(*left, *right) : std::nullopt; }
 
-/// Old code declares a dummy as `a(1)` or `a(n,1)` where it means `a(*)`.
-bool standsForAssumedSize(const Symbol* array) {
-  return array && (array->isDummy || array->attributes.hasAny({Attribute::Common, Attribute::CrayPointee})) &&
-         !array->bounds.empty() && extentOf(array->bounds.back()) == 1;
-}
-
 /// From an element to the end of its array.
 Extent elementsFrom(const Value& element) {
   const Symbol* array = element.kind == ValueKind::Part ? wholeSymbol(*element.operands.front()) : nullptr;

@@ -3,7 +3,6 @@
 #include "analysis/fortran/sema/typer.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Path.h>
 
 namespace gpuls::fortran::declaration_rules {
 namespace {
@@ -112,8 +111,7 @@ bool ScopeView::mayHoldMacro(const Value& value) const {
   const auto seemsMacro = [](const Value& part) {
     return isUndeclared(part) && llvm::none_of(part.symbol->spelling, llvm::isLower);
   };
-  return context.analysis.settings.mayLackMacros && contains(value, seemsMacro) &&
-         llvm::any_of(llvm::sys::path::extension(context.file.mainFile().path()), llvm::isUpper);
+  return context.analysis.settings.mayLackMacros && contains(value, seemsMacro) && hasUpperCaseExtension(context.file);
 }
 
 bool ScopeView::report(const Rule& rule, const Site& site, const llvm::Twine& message) const {

@@ -114,6 +114,4 @@ Fit extends(const Type& type, const Symbol& ancestor) {
   return typeFit({.type = type}, {.type = {TypeCategory::Derived, 0, true, &ancestor}});
 }
 
-std::string rankInWords(int rank) { return rank == 0 ? "a scalar" : "an array of rank " + std::to_string(rank); }
-
 } // namespace gpuls::fortran::expressions

@@ -34,7 +34,4 @@ Fit extends(const Type& type, const Symbol& ancestor);
 /// nvfortran converts among numbers and logical values.
 inline bool isNumericOrLogical(const Type& type) { return type.isNumeric() || type.is(TypeCategory::Logical); }
 
-/// `a scalar`, `an array of rank 2`
-std::string rankInWords(int rank);
-
 } // namespace gpuls::fortran::expressions

@@ -25,12 +25,7 @@ void checkMaskedAssignment(RuleContext& context, const Action& assignment) {
   const StatementCheck check(context, assignment, invalidControl);
   const Value* mask = maskAround(assignment);
   const Value& target = *assignment.operands.front();
-  const Call* defined = assignment.detail ? assignment.detail->call : nullptr;
-  if (defined && defined->resolution == Resolution::Explicit && !defined->procedure->isBuiltin() &&
-      !defined->procedure->interface->has(Attribute::Elemental))
-    noteDeclaration(check.report(assignment.syntax->keyword, "a defined assignment in a WHERE must be elemental"),
-                    *defined->procedure);
-  else if (mask && target.isVariable() && target.rank != unknownRank && target.rank != mask->rank)
+  if (mask && target.isVariable() && target.rank != unknownRank && target.rank != mask->rank)
     check.report(target, "has rank " + llvm::Twine(int{target.rank}) + ", but the mask of the WHERE has rank " +
                              llvm::Twine(int{mask->rank}));
   else if (mask && target.rank == mask->rank)
