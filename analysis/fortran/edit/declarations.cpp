@@ -215,7 +215,7 @@ Edits addDeclarations(const ParsedFile& file, const Scope& scope, llvm::ArrayRef
   // The line above gives the indentation, unless it may not always be compiled.
   const SourceStatement& above = file.source->statements[end ? end - 1 : 0];
   const Location below = file.source->statements[end].extent;
-  // A conditional that only opens there must not get the declaration.
+  // Where conditionals only open between the two, the line above is the one that every build has.
   const auto isOtherDirective = [](llvm::StringRef line) {
     return (line = line.ltrim()).consume_front("#") && !line.ltrim().starts_with("if");
   };
