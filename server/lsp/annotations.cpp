@@ -1,6 +1,7 @@
+#include "analysis/fortran/ide/folds.h"
 #include "analysis/fortran/ide/inlay_hints.h"
+#include "analysis/fortran/ide/selections.h"
 #include "analysis/fortran/ide/semantic_tokens.h"
-#include "analysis/fortran/ide/structure.h"
 #include "server/lsp/features.h"
 #include "server/lsp/hip_requests.h"
 

@@ -140,7 +140,7 @@ Json asCommands(llvm::ArrayRef<CodeAction> actions, const protocol::CodeActionPa
         protocol::Command{action.title,
                           applyCommand,
                           {params.uri, std::to_string(version), Json(params.range).dump(), action.kind, action.title}});
-    commands.push_back({{"title", command.title}, {"command", command.command}, {"arguments", command.arguments}});
+    commands.push_back(command);
   }
   return commands;
 }

@@ -1,12 +1,13 @@
 #include "analysis/fortran/ide/completion.h"
 #include "analysis/fortran/ide/faded_text.h"
+#include "analysis/fortran/ide/folds.h"
 #include "analysis/fortran/ide/hover.h"
 #include "analysis/fortran/ide/inlay_hints.h"
 #include "analysis/fortran/ide/navigation.h"
 #include "analysis/fortran/ide/refactorings.h"
+#include "analysis/fortran/ide/selections.h"
 #include "analysis/fortran/ide/semantic_tokens.h"
 #include "analysis/fortran/ide/signature_help.h"
-#include "analysis/fortran/ide/structure.h"
 #include "test/fortran_ide/ide_fixture.h"
 
 #include <random>
@@ -191,6 +192,42 @@ TEST_CASE("a loop is offered to the device as deep as its trips are independent"
   const std::vector<Fix> offers = project.ask("outer: ^do", refactoringsAt);
   CHECK((offers.empty() ? "" : offers.front().title) ==
         (directive.empty() ? "" : "Run on the device with " + directive));
+}
+
+TEST_CASE("a refactoring that would damage the code is not offered") {
+  const std::string kernel = "module m\ncontains\nattributes(global) subroutine k()\nend subroutine\nend module\n";
+  const std::string arrays = "real, device, target :: a(9)\nreal, device, pointer :: p(:)\n";
+  const auto [code, place] = GENERATE_COPY(table<std::string, std::string>({
+      {arrays + "p => a\ndo i = 1, 8\np(i) = a(i + 1)\nend do", "^do i"},
+      {arrays + "do i = 1, 8\na(i) = 1\n#ifdef X\na(i + 1) = a(i)\n#endif\nend do", "^do i"},
+      {arrays + "do i = 1, 8\nblock\nreal, save :: q\nq = q + 1\na(i) = q\nend block\nend do", "^do i"},
+      {arrays + "!$omp simd\ndo i = 1, 8\na(i) = 1\nend do", "^do i"},
+      {"type t\nsequence\nreal :: a(3)\nend type", ":: ^a"},
+      {"subroutine s(a)\ncharacter(*) :: a(3)", ":: ^a"},
+      {kernel + "use m\n!@cuf call k<<<1, 1>>>()", "call ^k"},
+      {kernel + "use m\n#ifdef _CUDA\ncall k<<<1, 1>>>()\n#endif", "call ^k"},
+      {"module m\ntype, abstract :: b\ncontains\nprocedure(i), nopass, deferred :: f\nend type\nabstract interface\n"
+       "subroutine i(g)\ninterface\nsubroutine g\nend\nend interface\nend\nend interface\n"
+       "type, extends(b) :: c\nend type",
+       ":: ^c"},
+  }));
+  INFO(code);
+  IdeProject project("!- a.CUF\n" + code + "\nend\n");
+  CHECK(project.ask(place, refactoringsAt).empty());
+}
+
+TEST_CASE("a new declaration stays outside the conditional that the executable part starts with") {
+  CHECK_THAT(refactored("!- a.CUF\nmodule m\nuse cudafor\ncontains\nattributes(global) subroutine k()\nend\n"
+                        "subroutine s\ninteger :: i\n#ifndef QUIET\nprint *, 1\n#endif\ncall k<<<1, 1>>>()\nend\nend\n",
+                        "call ^k", "Check for an error"),
+             Contains("integer :: launch_status\n#ifndef QUIET"));
+}
+
+TEST_CASE("hover shows bounds that stand apart from the type") {
+  IdeProject project("!- a.f90\nsubroutine s(x, n)\nreal x, y\ndimension x(n, *)\ncommon /c/ y(0:9)\nend\n");
+  const auto declaration = [](const Query& query) { return hover(query.view, query.offset).value().declaration; };
+  CHECK(project.ask("real ^x", declaration) == "real :: x(n, *)");
+  CHECK(project.ask("x, ^y", declaration) == "real :: y(0:9)");
 }
 
 TEST_CASE("no refactoring of any sample adds an error or a warning") {

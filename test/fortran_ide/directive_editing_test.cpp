@@ -1,10 +1,10 @@
 #include "analysis/fortran/ide/completion.h"
 #include "analysis/fortran/ide/directive_docs.h"
+#include "analysis/fortran/ide/folds.h"
 #include "analysis/fortran/ide/hover.h"
 #include "analysis/fortran/ide/inlay_hints.h"
 #include "analysis/fortran/ide/refactorings.h"
 #include "analysis/fortran/ide/region_outline.h"
-#include "analysis/fortran/ide/structure.h"
 #include "test/fortran_ide/ide_fixture.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -312,5 +312,23 @@ TEST_CASE("any name can be changed and changed back", "[.gfortran]") {
   }
 }
 
+TEST_CASE("rename reaches a statement that only starts like an INCLUDE") {
+  IdeProject project("!- m.f90\nmodule m\ninteger :: width\nend module\n"
+                     "!- s.f90\nsubroutine s(included)\nuse m\nincluded = width\nend\n");
+  CHECK(renameAt(project, ":: ^width", "fresh").empty());
+  CHECK_THAT(project.allText(), Contains("included = fresh"));
+}
+
+TEST_CASE("rename follows a variable format, but not the text that a format prints") {
+  const auto [before, after] = GENERATE(table<std::string, std::string>(
+      {{"10 format(<n>i4, f<n + 2>.1, '<n>', 3h<n>)", "10 format(<k>i4, f<k + 2>.1, '<n>', 3h<n>)"},
+       {"print '(''<n>'', <n>i4)', 1", "print '(''<n>'', <k>i4)', 1"},
+       {"if (n > 0) write (*, fmt='(\"<n>\", <n>i4)') '(<n>)'",
+        "if (k > 0) write (*, fmt='(\"<n>\", <k>i4)') '(<n>)'"}}));
+  IdeProject project("!- a.f90\ninteger :: n\n" + before + "\nend\n");
+  CHECK(renameAt(project, ":: ^n", "k").empty());
+  CHECK_THAT(project.allText(), Contains(after));
+}
+
 } // namespace
 } // namespace gpuls::test

@@ -1,11 +1,10 @@
 #include "analysis/fortran/ide/completion.h"
 
-#include "analysis/fortran/edit/declarations.h"
-#include "analysis/fortran/ide/builtin_exports.h"
 #include "analysis/fortran/ide/call_snippets.h"
 #include "analysis/fortran/ide/completion_directives.h"
 #include "analysis/fortran/ide/completion_expectation.h"
 #include "analysis/fortran/ide/completion_filters.h"
+#include "analysis/fortran/ide/completion_imports.h"
 #include "analysis/fortran/ide/completion_ranking.h"
 #include "analysis/fortran/ide/describe.h"
 #include "analysis/fortran/ide/doc_comments.h"
@@ -23,8 +22,6 @@ using Place = CompletionPlace;
 
 /// Describing a symbol may mean parsing its file again.
 constexpr size_t mostDescribed = 100;
-constexpr size_t leastLettersForUse = 2;
-constexpr size_t mostNeedingUse = 50;
 
 class Completer {
 public:
@@ -145,17 +142,13 @@ private:
     const bool intrinsicOnly = loose_.words.size() > 1 && loose_.words[1].name == "intrinsic";
     if (!intrinsicOnly)
       index_.forEachUsable("", query_.cancellation, [&](const ProjectSymbol& symbol) {
-        if (symbol.kind == EntityKind::Module && symbol.isExported && !isOwnUnit(symbol.name))
+        if (symbol.kind == EntityKind::Module && symbol.isExported && !(scope_ && isOwnUnit(*scope_, symbol.name)))
           add(symbol.name, EntityKind::Module, Visible);
       });
     for (const EmbeddedFile& file : builtinModuleFiles())
       if (llvm::StringRef name = file.name;
           name.consume_back(".f90") && !name.starts_with("gpuls_") && (!intrinsicOnly || isStandardModule(name)))
         add(name, EntityKind::Module, BuiltIn);
-  }
-
-  bool isOwnUnit(llvm::StringRef name) const {
-    return scope_ && name.equals_insensitive(scope_->unit->scope->symbol->name.str());
   }
 
   void addExported() {
@@ -331,63 +324,15 @@ private:
     }
   }
 
-  /// Extends the scope's ONLY list for the module, or else adds a USE.
-  Edits useEdits(const ProjectSymbol& symbol) const {
-    const Scope& unit =
-        scope_->kind == ScopeKind::DerivedType ? scope_->host->enclosingUnit() : scope_->enclosingUnit();
-    for (const Scope* level = &unit; level && level->unit == unit.unit; level = level->host)
-      for (StatementIndex index = level->begin; index < level->end && view_.scopeOf(index) == level; ++index)
-        if (const auto* use = view_.syntax.statements[index]->as<Use>();
-            use && use->name.name == Name::of(symbol.container) && use->only && !use->items.empty() && !use->error)
-          return StatementEditor(view_.syntax, index).insert(use->items.back().remote.span.end, ", " + symbol.name);
-    return addUse(view_.syntax, unit, symbol.container + ", only: " + symbol.name);
-  }
-
   void addNeedingUse() {
-    result_.incomplete = prefix_.size() < leastLettersForUse;
-    if (result_.incomplete)
-      return;
-    const size_t most = result_.items.size() + mostNeedingUse;
-    const auto consider = [&](const ProjectSymbol& symbol) {
-      const bool isExternal = symbol.container.empty() && symbol.isSubroutine;
-      if (result_.incomplete || !canStandAt(symbol, place_, space_) || isOwnUnit(symbol.container) ||
-          offered_.contains(Name::of(symbol.name).str()) || lookup(*scope_, Name::of(symbol.name)).first())
-        return;
-      if (result_.items.size() < most)
-        addFromElsewhere(symbol, isExternal);
-      else
-        result_.incomplete = true;
-    };
-    index_.forEachUsable(prefix_, query_.cancellation, consider);
-    forEachBuiltinExport(prefix_, *scope_, view_.syntax.cuda, [&](const ProjectSymbol& symbol) {
-      if (!result_.incomplete && !projectHasModule(symbol.container))
-        consider(symbol);
-    });
-  }
-
-  /// Many projects have an `nvtx` of their own, which a USE would find first.
-  bool projectHasModule(llvm::StringRef name) const {
-    bool found = false;
-    index_.forEachUsable(name, query_.cancellation, [&](const ProjectSymbol& symbol) {
-      found |= symbol.kind == EntityKind::Module && name.equals_insensitive(symbol.name);
-    });
-    return found;
-  }
-
-  void addFromElsewhere(const ProjectSymbol& symbol, bool isExternal) {
-    Edits edits = isExternal ? Edits() : useEdits(symbol);
-    if (!isExternal && (edits.empty() || edits.front().location.file != view_.analysis.file))
-      return;
-    const bool isCalled =
-        place_ == Place::Subroutine ||
-        (callsFunctions_ && (symbol.kind == EntityKind::Function || symbol.kind == EntityKind::Interface));
-    result_.items.push_back(
-        {.label = symbol.name,
-         .kind = symbol.kind,
-         .detail = isExternal ? "external" : "adds: use " + symbol.container,
-         .snippet = isCalled && !argumentsFollow() ? callSnippet(symbol.name, symbol.kind == EntityKind::Kernel) : "",
-         .rank = NeedsUse,
-         .furtherEdits = std::move(edits)});
+    Completions found = namesFromElsewhere(query_, index_, {*scope_, result_.replaced, place_, space_}, offered_);
+    result_.incomplete = found.incomplete;
+    for (Completion& item : found.items) {
+      const bool isFunction = item.kind == EntityKind::Function || item.kind == EntityKind::Interface;
+      if ((place_ == Place::Subroutine || (callsFunctions_ && isFunction)) && !argumentsFollow())
+        item.snippet = callSnippet(item.label, item.kind == EntityKind::Kernel);
+      result_.items.push_back(std::move(item));
+    }
   }
 
   const Query& query_;

@@ -49,4 +49,8 @@ bool canStandAt(const ProjectSymbol& symbol, CompletionPlace place, Space space)
   }
 }
 
+bool isOwnUnit(const Scope& scope, llvm::StringRef name) {
+  return !name.empty() && name.equals_insensitive(scope.unit->scope->symbol->name.str());
+}
+
 } // namespace gpuls::fortran

@@ -15,5 +15,7 @@ bool isCallableFrom(const Symbol& symbol, Space space);
 bool isReachable(const Symbol& symbol, const Scope& scope, Space space, MemoryMode mode);
 /// For a name that the scope does not see yet.
 bool canStandAt(const ProjectSymbol& symbol, CompletionPlace place, Space space);
+/// Whether it is the name of the top-level unit around the scope, which cannot use itself.
+bool isOwnUnit(const Scope& scope, llvm::StringRef name);
 
 } // namespace gpuls::fortran

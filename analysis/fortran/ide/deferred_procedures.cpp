@@ -99,9 +99,12 @@ void offerDeferredProcedures(const Query& query, std::vector<Fix>& offers) {
     return;
   Lines bindings;
   Lines procedures;
+  bool isComplete = true;
   forEachMember(*type->symbol, [&](Name, const Symbol& member) {
     if (!member.has(Attribute::Deferred) || member.owner == type || !member.interface || !member.interface->scope)
       return;
+    // An interface body or a type cannot be restated in one line.
+    isComplete &= llvm::none_of(member.interface->scope->declared, [](const Symbol* symbol) { return symbol->scope; });
     const std::string name = freshName(*type->host, (type->symbol->spelling + "_" + member.spelling).str());
     const std::string passing = member.has(Attribute::NoPass) ? ", nopass"
                                 : member.passed               ? ", pass(" + member.passed.str().str() + ")"
@@ -109,7 +112,7 @@ void offerDeferredProcedures(const Query& query, std::vector<Fix>& offers) {
     bindings.push_back(llvm::join_items("", "procedure", passing, " :: ", member.spelling, " => ", name));
     llvm::append_range(procedures, procedureFor(member, *type, name));
   });
-  if (!bindings.empty())
+  if (isComplete && !bindings.empty())
     offers.push_back({.title = "Add the deferred procedures of '" + type->symbol->spelling.str() + "'",
                       .edits = together({appendToContains(query.view.syntax, *type, bindings),
                                          appendToContains(query.view.syntax, *type->host, procedures)})});

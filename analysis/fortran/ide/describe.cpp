@@ -15,7 +15,9 @@ namespace {
 
 /// The statement that declares it, if its tree can be had.
 struct Declaring {
-  explicit Declaring(const Symbol& symbol) : file(symbol.unit().syntax()), index(symbol.site.statement) {
+  explicit Declaring(const Symbol& symbol) : Declaring(symbol, symbol.unit().syntax(), symbol.site.statement) {}
+  Declaring(const Symbol& symbol, ParsedFilePtr tree, StatementIndex statement)
+      : file(std::move(tree)), index(statement) {
     declaration = file ? file->statements[index]->as<Declaration>() : nullptr;
     entity = declaration ? findEntity(*declaration, symbol.name) : nullptr;
   }
@@ -39,10 +41,24 @@ std::string attributesOf(const Symbol& symbol) {
   return text;
 }
 
-std::string shapeOf(const Symbol& symbol, const Declaring& declaring) {
+std::string boundsIn(const Declaring& declaring) {
   const ExprList bounds = declaring.entity ? boundsOf(*declaring.declaration, *declaring.entity) : ExprList();
-  return bounds.empty() ? deferredShape(symbol.rank)
-                        : "(" + declaring.text({bounds.front()->span.begin, bounds.back()->span.end}) + ")";
+  return bounds.empty() ? "" : "(" + declaring.text({bounds.front()->span.begin, bounds.back()->span.end}) + ")";
+}
+
+/// The bounds may stand apart from the type, as in a DIMENSION or a COMMON.
+std::string shapeOf(const Symbol& symbol, const Declaring& declaring) {
+  if (std::string own = boundsIn(declaring); !own.empty())
+    return own;
+  if (declaring.entity && symbol.rank > 0) {
+    const ParsedFile& file = *declaring.file;
+    const Scope& owner = *symbol.owner;
+    const bool hasHeader = file.statements[owner.begin]->opens != Construct::None;
+    for (const StatementIndex index : Children(file.nesting, owner.begin + (hasHeader ? 1 : 0), owner.end))
+      if (std::string other = boundsIn({symbol, declaring.file, index}); !other.empty())
+        return other;
+  }
+  return deferredShape(symbol.rank);
 }
 
 std::string valueOf(const Symbol& symbol, const Declaring& declaring) {

@@ -1,5 +1,7 @@
 #include "analysis/fortran/ide/file_view.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 #include <numeric>
 
 namespace gpuls::fortran {
@@ -90,6 +92,15 @@ Span wholeExtent(const ParsedFile& file, StatementIndex index) {
     --last;
   const Span own = statements[index].extent.span;
   return {own.begin, std::max(own.end, statements[last].extent.span.end)};
+}
+
+bool hasPreprocessorLines(const FileView& view, StatementIndex first, StatementIndex last) {
+  const Location begin = view.extentOf(first);
+  const Location end = view.extentOf(last);
+  if (begin.file != end.file)
+    return true;
+  const llvm::StringRef text = view.textAt({begin.file, {begin.span.begin, end.span.end}});
+  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) { return line.ltrim().starts_with("#"); });
 }
 
 llvm::SmallVector<StatementIndex> openersAround(const ParsedFile& file, StatementIndex index) {

@@ -46,6 +46,9 @@ private:
 uint32_t wordStart(llvm::StringRef text, uint32_t offset);
 /// The statement and all that it encloses, as far as that stands in the same file.
 Span wholeExtent(const ParsedFile& file, StatementIndex index);
+/// Whether a preprocessor line lies between the two statements, so that another build may have other statements there.
+/// Also true if they stand in different files.
+bool hasPreprocessorLines(const FileView& view, StatementIndex first, StatementIndex last);
 /// The statements that enclose one, outermost first.
 llvm::SmallVector<StatementIndex> openersAround(const ParsedFile& file, StatementIndex index);
 

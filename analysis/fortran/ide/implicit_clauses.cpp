@@ -119,16 +119,6 @@ bool meansTheSameWhenListed(const FileRegions& regions, const Region& region, co
          !variable.isAllocatableOrPointer() && !mayDefine(region, variable);
 }
 
-/// Another build may have other statements there, and lack the variables of these.
-bool dependsOnBuild(const FileView& view, const Region& region) {
-  const Location first = view.extentOf(region.index);
-  const Location last = view.extentOf(region.end - 1);
-  if (first.file != last.file)
-    return true;
-  const llvm::StringRef text = view.textAt({first.file, {first.span.begin, last.span.end}});
-  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) { return line.ltrim().starts_with("#"); });
-}
-
 } // namespace
 
 std::vector<InlayHint> implicitCopyHints(const FileView& view, Span range) {
@@ -154,7 +144,8 @@ void offerImplicitClauses(const Query& query, std::vector<Fix>& offers) {
   const FileRegions regions(view.analysis);
   const Region* region = regions.at(index);
   if (!region || region->index != index || region->inDoubt() || region->find("device_type") ||
-      !(region->form().computes() || region->form().hasAny({"parallel", "teams"})) || dependsOnBuild(view, *region))
+      !(region->form().computes() || region->form().hasAny({"parallel", "teams"})) ||
+      hasPreprocessorLines(view, index, region->end - 1))
     return;
   std::vector<NewClause> clauses;
   for (const ImplicitUse& use : implicitUses(regions, *region)) {

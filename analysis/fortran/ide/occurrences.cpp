@@ -4,6 +4,7 @@
 #include "analysis/fortran/ide/inactive_statements.h"
 #include "analysis/fortran/ide/loose_text.h"
 #include "analysis/fortran/ide/macro_text.h"
+#include "analysis/fortran/ide/variable_formats.h"
 #include "analysis/fortran/source/characters.h"
 
 #include <set>
@@ -148,6 +149,7 @@ private:
       addAncestor(index, submodule->ancestor);
     if (isExecutable(statement.opens) && statement.name)
       addConstructName(index);
+    addVariableFormats(index);
     const bool isOtherDirective = statement.kind == Kind::Ignored && text.role == StatementRole::CompilerDirective;
     const bool isPassedOver = statement.kind == Kind::TypeDeclaration && repeatedDeclarations_.contains(index);
     if (!(statement.error || text.damaged || isPassedOver || statement.kind == Kind::Offload || listsNames ||
@@ -162,6 +164,16 @@ private:
       if (mayBeName && !isBetweenSlashes(text.text, word.span) && !readsAsKeyword(text.text, loose, word))
         for (const Symbol* symbol : word.found.symbols)
           add(text.locate(word.span), *symbol);
+    }
+  }
+
+  void addVariableFormats(StatementIndex index) {
+    const SourceStatement& text = source_.statements[index];
+    for (const Span expression : variableFormatExpressions(*view_.syntax.statements[index], text)) {
+      const LooseText loose(text.text.slice(expression.begin, expression.end), view_, view_.scopeOf(index));
+      for (const LooseText::Word& word : loose.words)
+        for (const Symbol* symbol : word.found.symbols)
+          add(text.locate({expression.begin + word.span.begin, expression.begin + word.span.end}), *symbol);
     }
   }
 

@@ -1,5 +1,6 @@
 #include "analysis/fortran/ide/parallel_loops.h"
 
+#include "analysis/fortran/flow/data_placement.h"
 #include "analysis/fortran/flow/gpu_model.h"
 #include "analysis/fortran/flow/reachability.h"
 #include "analysis/fortran/flow/uses.h"
@@ -38,6 +39,15 @@ void collect(const Action& construct, std::vector<const Action*>& actions) {
     actions.push_back(child);
     collect(*child, actions);
   }
+}
+
+/// Whether two different variables may share storage.
+bool mayOverlap(const Symbol& one, const Symbol& other) {
+  const auto points = [](const Symbol& symbol) {
+    return symbol.attributes.hasAny({Attribute::Pointer, Attribute::CrayPointee, Attribute::Equivalence});
+  };
+  const auto isTarget = [&](const Symbol& symbol) { return points(symbol) || symbol.has(Attribute::Target); };
+  return (points(one) && isTarget(other)) || (points(other) && isTarget(one));
 }
 
 /// Whether the trips of one loop of a nest are independent.
@@ -149,10 +159,22 @@ private:
     return true;
   }
 
+  bool hasAlias(const Symbol& variable) const {
+    const auto overlaps = [&](const Value& part) {
+      return part.isVariable() && &variableOf(part) != &variable && mayOverlap(variableOf(part), variable);
+    };
+    bool found = false;
+    for (const Action* action : actions_)
+      forEachValue(*action, [&](const Value& value) { found |= contains(value, overlaps); });
+    return found;
+  }
+
   bool isEachTripsOwn(const Symbol& variable) const {
     const std::vector<Mention> mentions = mentionsOf(variable);
     if (variable.owner->begin > loop_.index)
-      return true;
+      return !isSaved(variable) && !variable.has(Attribute::Pointer);
+    if (hasAlias(variable))
+      return false;
     if (variable.rank != 0 || variable.type.derived || !isHostOnly(variable.memory))
       return llvm::all_of(mentions, [&](const Mention& mention) {
         return picksByIndex(*mention.designator) && textOf(mention) == textOf(mentions.front());

@@ -44,7 +44,7 @@ const BranchScan& ProjectText::of(FileId file) {
   return *scans_[file];
 }
 
-bool ProjectText::isPiece(FileId file) {
+bool ProjectText::isFragment(FileId file) {
   return includers_.contains(file) && of(file).modules.empty() && !of(file).hasHeader;
 }
 

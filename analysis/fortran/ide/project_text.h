@@ -23,7 +23,7 @@ public:
   /// Those scanned so far, in the order of scanning.
   llvm::ArrayRef<FileId> files() const { return files_; }
   /// Another file includes it, and it has no module or procedure that matters on its own.
-  bool isPiece(FileId file);
+  bool isFragment(FileId file);
   std::vector<FileId> includersOf(FileId file) const { return includers_.lookup(file); }
 
   std::vector<FileId> filesOfModule(Name module);

@@ -1,5 +1,6 @@
 #include "analysis/fortran/ide/refactorings.h"
 
+#include "analysis/fortran/directives/regions.h"
 #include "analysis/fortran/edit/declarations.h"
 #include "analysis/fortran/edit/procedures.h"
 #include "analysis/fortran/flow/data_placement.h"
@@ -152,11 +153,19 @@ std::optional<Edits> useOfCudafor(const FileView& view, const Scope& scope) {
   return addUse(view.syntax, scope, "cudafor");
 }
 
+bool hasLoopDirective(const FileView& view, StatementIndex loop) {
+  const FileRegions regions(view.analysis, FileRegions::Dialects::All);
+  const Region* region = loop > 0 ? regions.at(loop - 1) : nullptr;
+  return region && region->index == loop - 1 && region->form().association == Association::Loop;
+}
+
 void offerCufKernel(const Query& query, std::vector<Fix>& offers) {
   const Action* loop = actionAtCursor(query, [](const Action& action) {
     return isCountedLoop(action) && action.space() == Space::Host && !action.offloaded;
   });
-  if (!loop || !query.view.syntax.cuda || needsHost(*loop))
+  if (!loop || !query.view.syntax.cuda || needsHost(*loop) ||
+      hasPreprocessorLines(query.view, loop->index, query.view.syntax.nesting.next[loop->index] - 1) ||
+      hasLoopDirective(query.view, loop->index))
     return;
   const size_t depth = parallelDepthOf(query.view.analysis, *loop);
   if (depth == 0)
@@ -196,11 +205,18 @@ void offerHostDevice(const Query& query, std::vector<Fix>& offers) {
                     .edits = closure.edits()});
 }
 
+/// Not an interface body or a BLOCK DATA, nor a type whose layout other code relies on.
+bool takesDeviceData(const Scope& scope) {
+  if (scope.kind == ScopeKind::DerivedType)
+    return !scope.symbol->attributes.hasAny({Attribute::Sequence, Attribute::Bind});
+  return scope.kind != ScopeKind::InterfaceBody && scope.kind != ScopeKind::BlockData;
+}
+
 void offerDeviceCopy(const Query& query, std::vector<Fix>& offers) {
   const Symbol* array = query.view.syntax.cuda ? nameAt(query.view, query.offset).symbol() : nullptr;
   if (!array || array->kind != SymbolKind::Variable || array->rank <= 0 || !isHostOnly(array->memory) ||
       array->shape == Shape::AssumedSize || array->type.polymorphic || array->isBuiltin() ||
-      array->owner->kind == ScopeKind::InterfaceBody)
+      array->type.is(TypeCategory::Character) || !takesDeviceData(*array->owner))
     return;
   const ParsedFilePtr file = array->owner->unit->syntax();
   const StatementIndex index = array->site.statement;
@@ -225,7 +241,8 @@ void offerLaunchCheck(const Query& query, std::vector<Fix>& offers) {
   const Action* launch = actionAtCursor(query, [](const Action& action) {
     return (isLaunch(action) || action.kind == Kind::CufKernel) && action.scope->space == Space::Host;
   });
-  if (!launch || (launch->kind == Kind::CufKernel && launch->children.empty()))
+  // Host threads would share the variable for the status.
+  if (!launch || launch->threaded || (launch->kind == Kind::CufKernel && launch->children.empty()))
     return;
   const ParsedFile& file = query.view.syntax;
   const StatementIndex last =
@@ -245,8 +262,12 @@ void offerLaunchCheck(const Query& query, std::vector<Fix>& offers) {
        editor.cased("  error stop"), editor.cased("end if")});
   if (!isReusable)
     edits = together({addDeclarations(file, unit, {editor.cased("integer :: ") + status}), edits});
-  if (const auto use = useOfCudafor(query.view, *launch->scope))
+  if (const auto use = useOfCudafor(query.view, *launch->scope)) {
+    // A build that leaves the launch out may have no `cudafor`.
+    if (file.source->statements[last].conditional || hasPreprocessorLines(query.view, unit.begin, last))
+      return;
     edits = together({*use, edits});
+  }
   offers.push_back({.title = "Check for an error after the launch", .edits = std::move(edits)});
 }
 

@@ -160,7 +160,7 @@ private:
       std::vector<std::string> clashes(files.size());
       search_.forEachFile(reading, files, [&](size_t index, const Query& query) {
         const FileView& view = query.view;
-        // Such a piece is judged as part of the file that includes it.
+        // Such a fragment is judged as part of the file that includes it.
         if (!view.analysis.lacksContext || search_.text().includersOf(view.analysis.file).empty())
           clashes[index] = findClash(view, change);
       });

@@ -78,13 +78,13 @@ std::vector<FileId> RenameSearch::filesInReach() {
     const bool matters = isKeyword && !homes.contains(file)
                              ? scan.mayShareDummy
                              : scan.hasFrom || scan.hasTo || (isMember && scan.hasNamelist);
-    if (matters && !text_.isPiece(file) && listed.contains(file))
+    if (matters && !text_.isFragment(file) && listed.contains(file))
       files.insert(file);
   }
   for (const FileId file : text_.withUsed(group_->looseEnds, Uses::All))
     if (text_.of(file).hasFrom)
       files.insert(file);
-  if (text_.isPiece(main))
+  if (text_.isFragment(main))
     files.remove(main);
   return files.takeVector();
 }

@@ -8,7 +8,5 @@ namespace gpuls::fortran {
 /// Constructs, their branches and regions, without the END line; continued statements, USE and comment blocks, `#if`
 /// branches.
 std::vector<Fold> folds(const FileView& view);
-/// Ever larger pieces of syntax around the offset, each within the next.
-std::vector<Span> selectionsAt(const FileView& view, uint32_t offset);
 
 } // namespace gpuls::fortran
