@@ -88,5 +88,16 @@ TEST_CASE("an editor can format a document, a range, and as the user types") {
              Contains("line 3"));
 }
 
+TEST_CASE("an include file is formatted only if it shows its source form") {
+  Editor editor;
+  editor.initialize();
+  const auto formatted = [&](const std::string& name, const std::string& text) {
+    editor.open(name, text);
+    return editor.request("textDocument/formatting", {{"textDocument", {{"uri", editor.uriOf(name)}}}});
+  };
+  CHECK_THAT(formatted("either.inc", "      integer n\n")["error"].dump(), Contains("fixed or free form"));
+  CHECK(formatted("free.inc", "  integer n\n").at("result").size() == 1);
+}
+
 } // namespace
 } // namespace gpuls::test

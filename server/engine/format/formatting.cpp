@@ -4,6 +4,10 @@
 #include "analysis/backend/worker_pool.h"
 #include "analysis/base/file_system.h"
 #include "analysis/base/format_marks.h"
+#include "analysis/fortran/source/source_form.h"
+#include "analysis/project/files/language.h"
+
+#include <llvm/Support/Path.h>
 
 namespace gpuls {
 namespace {
@@ -51,6 +55,15 @@ llvm::Expected<std::vector<TextEdit>> formatHip(const SourceFile& file, Span ran
   return edits;
 }
 
+/// A file such as `sizes.inc` is read in the form of the file that includes it. If its lines fit both forms, a layout
+/// for free form could move code into the margin of fixed form.
+bool isFormInDoubt(const FormatJob& job) {
+  const SourceFile& file = *job.text;
+  return !job.settings.form && fortran::detectForm(file) == SourceForm::Free &&
+         llvm::sys::path::has_extension(file.path()) && languageOfPath(file.path()) != Language::Fortran &&
+         fortran::detectForm(SourceFile(file.id(), "fixed.f", file.text().str())) == SourceForm::Fixed;
+}
+
 } // namespace
 
 llvm::Expected<FormatJob> prepareFormat(Engine& engine, FileId file, Language language) {
@@ -70,7 +83,10 @@ llvm::Expected<std::vector<TextEdit>> formatCode(const FormatJob& job, FileStore
                                                  const Cancellation& cancellation) {
   if (job.language == Language::Hip)
     return formatHip(*job.text, scope.range, cancellation);
-  return fortran::formatFortran(job.text, job.settings, files, job.style, scope);
+  llvm::Expected<std::vector<TextEdit>> edits = fortran::formatFortran(job.text, job.settings, files, job.style, scope);
+  if (edits && !edits->empty() && isFormInDoubt(job))
+    return llvm::createStringError("neither its name nor its text shows whether this file is in fixed or free form");
+  return edits;
 }
 
 } // namespace gpuls
