@@ -3,6 +3,7 @@
 #include "analysis/catalogue/rule_catalogue.h"
 #include "analysis/gpu/target.h"
 #include "analysis/project/files/paths.h"
+#include "server/check/console.h"
 #include "server/usage/usage.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -61,7 +62,7 @@ cl::opt<bool> noCompile("no-compile", cl::cat(compiling), cl::desc("Analyse only
 cl::opt<bool> kernels("kernels", cl::cat(compiling),
                       cl::desc("Print each kernel's resources, and compile OpenACC and OpenMP loops too"));
 cl::opt<std::string> baseline("baseline", cl::cat(compiling), cl::value_desc("FILE"),
-                              cl::desc("Fail if a kernel spills more, or has lower occupancy, than in FILE"));
+                              cl::desc("Fail if a kernel's spills, occupancy or memory use are worse than in FILE"));
 cl::opt<std::string> saveBaseline("save-baseline", cl::cat(compiling), cl::value_desc("FILE"),
                                   cl::desc("Record the kernels' figures in FILE"));
 

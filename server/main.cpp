@@ -1,4 +1,5 @@
 #include "analysis/catalogue/rule_manual.h"
+#include "server/check/console.h"
 #include "server/check/doctor.h"
 #include "server/check/format_command.h"
 #include "server/command_line.h"

@@ -5,6 +5,7 @@
 #include "analysis/project/files/paths.h"
 #include "server/check/baseline.h"
 #include "server/check/batch.h"
+#include "server/check/console.h"
 #include "server/check/fixer.h"
 #include "server/check/known_findings.h"
 #include "server/check/sources.h"
@@ -12,8 +13,6 @@
 #include "server/engine/fix_selection.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/Process.h>
 
 namespace gpuls {
 namespace {
@@ -236,20 +235,5 @@ private:
 } // namespace
 
 ExitStatus runCheck(const CheckOptions& options) { return CheckRun(options).run(); }
-
-void useColourIfWanted(llvm::raw_fd_ostream& out) {
-  out.enable_colors(out.has_colors() && llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
-}
-
-bool flushOutput() {
-  llvm::outs().flush();
-  const std::error_code error = llvm::outs().error();
-  llvm::outs().clear_error();
-  if (error)
-    printError("cannot write the results: " + error.message());
-  return !error;
-}
-
-void printError(llvm::StringRef message) { llvm::errs() << "gpuls: error: " << printable(message) << '\n'; }
 
 } // namespace gpuls

@@ -2,8 +2,6 @@
 
 #include "analysis/project/settings/settings_file.h"
 
-#include <llvm/Support/raw_ostream.h>
-
 namespace gpuls {
 
 enum class ExitStatus : uint8_t { Clean = 0, ErrorsFound = 1, Failure = 2 };
@@ -35,13 +33,5 @@ struct CheckOptions {
 
 /// `gpuls --check`.
 ExitStatus runCheck(const CheckOptions& options);
-
-void useColourIfWanted(llvm::raw_fd_ostream& out);
-
-/// False, having said why, if standard output could not take all that was written to it.
-bool flushOutput();
-
-/// Writes `gpuls: error: message` to standard error.
-void printError(llvm::StringRef message);
 
 } // namespace gpuls

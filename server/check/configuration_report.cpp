@@ -1,10 +1,13 @@
 #include "server/check/configuration_report.h"
 
 #include "analysis/base/wording.h"
+#include "analysis/project/files/language.h"
+#include "analysis/project/files/paths.h"
 #include "server/check/report.h"
 #include "server/engine/engine.h"
 #include "server/engine/kernel_figures.h"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
 
 namespace gpuls {
@@ -49,6 +52,33 @@ void writeBuild(llvm::ArrayRef<configuration::Configurations::Use> all, Engine& 
   }
 }
 
+std::string optionsOf(const FileSettings& settings, llvm::StringRef folder) {
+  std::vector<std::string> words;
+  for (const MacroSetting& macro : settings.macros)
+    words.push_back(macro.value ? "-D" + macro.name + "=" + *macro.value : "-U" + macro.name);
+  for (const std::string& path : settings.includeDirs)
+    words.push_back("-I" + (path == folder ? "." : pathBelow(folder, path).str()));
+  llvm::append_range(words, settings.clangOptions);
+  if (!settings.targets.empty())
+    words.push_back("--target " + llvm::join(settings.targets, ","));
+  return llvm::join(words, " ");
+}
+
+/// A row for each set of options.
+void writeHipOptions(Project& project, const std::string& folder, llvm::raw_ostream& out) {
+  llvm::MapVector<std::string, std::vector<std::string>, std::map<std::string, unsigned>> filesByOptions;
+  const FoundFiles found = project.findSources({folder});
+  for (const std::string& path : found.paths)
+    if (languageOfPath(path) != Language::Fortran)
+      filesByOptions[optionsOf(project.settingsOf(path), folder)].push_back(path);
+  if (!filesByOptions.empty())
+    out << "\nOptions of the HIP files, from their builds and the settings\n";
+  for (const auto& [options, paths] : filesByOptions)
+    out << "  " << printable(pathBelow(folder, paths.front()))
+        << (paths.size() > 1 ? " and " + std::to_string(paths.size() - 1) + " more" : "") << ": "
+        << (options.empty() ? "none" : printable(options)) << '\n';
+}
+
 } // namespace
 
 void writeConfigurations(Engine& engine, const std::string& folder, llvm::raw_ostream& out) {
@@ -58,6 +88,7 @@ void writeConfigurations(Engine& engine, const std::string& folder, llvm::raw_os
     if (const auto all = engine.configurations().allOf(engine.files().idOf(path));
         !all.empty() && written.insert(all.front().configuration).second)
       writeBuild(all, engine, places, out);
+  writeHipOptions(engine.project(), folder, out);
   for (const Diagnostic& problem : engine.configurations().problems())
     out << '\n' << printable(places.nameOf(problem.location.file) + ": " + problem.message) << '\n';
 }

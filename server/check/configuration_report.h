@@ -6,7 +6,8 @@ namespace gpuls {
 
 class Engine;
 
-/// For `--doctor`: the configurations of the Fortran files below the folder, and where each option came from.
+/// For `--doctor`: the configurations of the Fortran files below the folder, and where each option came from;
+/// then the options of the HIP files.
 void writeConfigurations(Engine& engine, const std::string& folder, llvm::raw_ostream& out);
 
 } // namespace gpuls

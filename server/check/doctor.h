@@ -2,6 +2,8 @@
 
 #include "server/check/check_command.h"
 
+#include <llvm/Support/raw_ostream.h>
+
 namespace gpuls {
 
 /// `gpuls --doctor`: whether all works for a folder's targets, the tools and settings that hold there, and how to get

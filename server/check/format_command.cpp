@@ -1,6 +1,7 @@
 #include "server/check/format_command.h"
 
 #include "analysis/base/wording.h"
+#include "server/check/console.h"
 #include "server/check/edited_text.h"
 #include "server/check/patch.h"
 #include "server/check/sources.h"

@@ -1,6 +1,7 @@
 #include "server/check/sources.h"
 
 #include "analysis/project/files/paths.h"
+#include "server/check/console.h"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>

@@ -174,5 +174,14 @@ TEST_CASE_METHOD(Check, "missing tools are one note, or a failure if the target 
   CHECK(run({"./gpuls", "--check", "--target", "gfx90a"}).status == 2);
 }
 
+TEST_CASE("the doctor lists the options that HIP files take from their build") {
+  const Sandbox sandbox;
+  sandbox.write("a.hip", "");
+  sandbox.write("b.hip", "");
+  sandbox.write("include/sizes.h", "");
+  sandbox.write("Makefile", "app: a.hip b.hip\n\thipcc -DTILE=16 -Iinclude a.hip b.hip -o app\n");
+  CHECK_THAT(sandbox.gpuls({"--doctor"}).out, Catch::Contains("a.hip and 1 more: -DTILE=16 -Iinclude"));
+}
+
 } // namespace
 } // namespace gpuls::test
