@@ -7,7 +7,7 @@ const switches = [
   ["compile", false, "--no-compile"],
 ] as const;
 
-/** The editor's settings as options of `gpuls --check`. It has none for `flags` and `overrides`. */
+/** The editor's settings as options of `gpuls --check`. It has none for `flags`, `severity` and `overrides`. */
 export function checkOptions(settings: Record<string, unknown>): string[] {
   const valuesOf = (key: string) => [settings[key]].flat().filter((value) => typeof value === "string" && value !== "");
   return [

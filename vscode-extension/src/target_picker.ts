@@ -37,7 +37,12 @@ function pickOne(now: Targets): Thenable<Item | undefined> {
 
 async function pickSeveral(now: Targets): Promise<Item[]> {
   const items = byVendor(now, (target) => [
-    { label: target.products.join(", "), description: target.name, picked: now.inForce.includes(target.name), target },
+    {
+      label: target.products.join(", ") || target.name,
+      description: target.name,
+      picked: now.inForce.includes(target.name),
+      target,
+    },
   ]);
   const options = { title: "Compile kernels for", canPickMany: true, matchOnDescription: true } as const;
   return (await vscode.window.showQuickPick(items, options)) ?? [];
