@@ -312,11 +312,16 @@ TEST_CASE("any name can be changed and changed back", "[.gfortran]") {
   }
 }
 
-TEST_CASE("rename reaches a statement that only starts like an INCLUDE") {
-  IdeProject project("!- m.f90\nmodule m\ninteger :: width\nend module\n"
-                     "!- s.f90\nsubroutine s(included)\nuse m\nincluded = width\nend\n");
+TEST_CASE("rename reaches a file whose one mention, or whose USE, is easy to overlook") {
+  const std::string user = GENERATE(
+      as<std::string>(), "s.f90\nsubroutine s(included)\nuse m\nincluded = width\n",
+      "s.f90\nsubroutine s\n10 use m\nprint *, width\n", "s.f90\nsubroutine s\nuse m\nprint *, 'a &\n&!b', width\n",
+      "s.f90\nsubroutine s\nuse &\nm ! it's here\nprint *, width\n",
+      "s.f\n      subroutine s\n      use m" + std::string(61, ' ') + "SEQ00010\n      print *, width\n");
+  INFO(user);
+  IdeProject project("!- m.f90\nmodule m\ninteger :: width\nend module\n!- " + user + "      end\n");
   CHECK(renameAt(project, ":: ^width", "fresh").empty());
-  CHECK_THAT(project.allText(), Contains("included = fresh"));
+  CHECK_THAT(project.allText(), !Contains("width"));
 }
 
 TEST_CASE("rename follows a variable format, but not the text that a format prints") {

@@ -54,6 +54,7 @@ private:
     const Branch outer = branch_;
     std::vector<bool> isRealConditional;
     ScannedText text(*file, names_);
+    const size_t fieldSize = isFixed() ? fixedFieldSize(*file) : npos;
     while (!text.lines.atEnd()) {
       const Span span = text.lines.take();
       const llvm::StringRef line = llvm::StringRef(text.lower).slice(span.begin, span.end);
@@ -61,7 +62,7 @@ private:
       if (content.starts_with("#") && !(isFixed() && line.starts_with("     #")))
         readDirective(text, content, isRealConditional);
       else if (!content.empty())
-        readLine(text, line, content);
+        readLine(text, line, content, fieldSize);
     }
     statements_.finish();
     branch_ = outer;
@@ -69,6 +70,12 @@ private:
   }
 
   bool isFixed() const { return form_ == SourceForm::Fixed; }
+
+  /// Of the statement field, which a sequence number may follow.
+  size_t fixedFieldSize(const SourceFile& file) const {
+    const uint32_t columns = settings_.fixedLineLength ? *settings_.fixedLineLength : detectFixedLineLength(file);
+    return columns > fixedMargin ? columns - fixedMargin : npos;
+  }
 
   void include(const ScannedText& text, llvm::StringRef name) {
     if (name.empty())
@@ -137,7 +144,7 @@ private:
     return {static_cast<uint32_t>(scan_.conditionals.size() - 1), 0};
   }
 
-  void readLine(ScannedText& text, llvm::StringRef line, llvm::StringRef code) {
+  void readLine(ScannedText& text, llvm::StringRef line, llvm::StringRef code, size_t fieldSize) {
     const bool isFixedComment = isFixed() && opensFixedComment(line.front());
     Sentinel sentinel;
     if (isFixedComment || (code.front() == '!' && !(isFixed() && line.starts_with("     !")))) {
@@ -152,10 +159,11 @@ private:
       const FixedFields fields = splitFixedLine(line, sentinel.size);
       continues = fields.continues;
       // A file that only includes others may have the wrong form by its name, so the margin is searched too.
-      code = continues || llvm::none_of(fields.label, llvm::isAlpha) ? line.substr(fields.codeBegin) : code;
+      code = continues || llvm::none_of(fields.label, llvm::isAlpha) ? line.substr(fields.codeBegin, fieldSize) : code;
     }
-    if (code.contains('!'))
-      code = code.split('!').first.find_first_of("'\"") == npos ? code.split('!').first : code;
+    // A `!` may lie in a character constant, also in one that began on an earlier line.
+    if (code.contains('!') && (continues ? code : code.split('!').first).find_first_of("'\"") == npos)
+      code = code.split('!').first;
     endsInAmpersand_ = (code.contains('!') ? codeBeforeComment(code) : code).rtrim().ends_with("&");
     const Branch outer = branch_;
     branch_ = branchBehind(sentinel.kind);
@@ -178,6 +186,8 @@ private:
 
   void readCode(ScannedText& text, llvm::StringRef code, bool continues, bool isDirective) {
     constexpr llvm::StringLiteral keyword = "include";
+    if (!continues)
+      code = code.drop_while(llvm::isDigit).ltrim();
     const bool mayInclude = !continues && !isDirective && code.starts_with(keyword);
     if (const llvm::StringRef file = mayInclude ? fileNameAt(text.original(code).drop_front(keyword.size())) : "";
         !file.empty()) {

@@ -83,7 +83,7 @@ void StatementScanner::read(ScannedText& text, llvm::StringRef code, Branch bran
       classify(code, branch);
   }
   if (statement_.isLink)
-    statement_.joined += squeezed(code);
+    statement_.joined += squeezed(code.split('!').first);
   // In fixed form a name may have blanks in it, and in either form it may be split between lines.
   const llvm::StringRef before = std::exchange(statement_.latest, code);
   const bool hasLetters = text.from.isIn(code) || text.to.isIn(code);
