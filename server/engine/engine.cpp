@@ -165,8 +165,9 @@ bool Engine::checkOtherConfigurations(FileCheck& check) {
   std::vector<ConfiguredFindings> all{{check.home.configuration->name, check.analysis, check.allFindings}};
   const FileId mainFile = check.analysis->syntax->mainFile().id();
   for (const auto& use : configurations_.othersOf(mainFile)) {
-    const auto analysis = workspaces_[use.key].workspace.analyse(check.context.file);
-    if (!analysis || analysis->lacksContext || use.key == check.home.key)
+    const auto analysis =
+        use.key == check.home.key ? nullptr : workspaces_[use.key].workspace.analyse(check.context.file);
+    if (!analysis || analysis->lacksContext)
       continue;
     std::vector<Diagnostic> findings = runRules(*analysis, use, check);
     if (!hasFurtherFault(findings, check.allFindings) || configurations_.isPlausible(mainFile, *use.configuration))

@@ -85,7 +85,7 @@ public:
   /// Null if there is nothing to do. Without `generateCode` HIP is only read. Fortran's kernels come from the cutter,
   /// which may be null.
   std::optional<CompileJob> prepareCompile(const FileCheck& check, bool generateCode, KernelCutter* cutter);
-  /// Slow.
+  /// Waits for the worker and the compilers, so it belongs on a thread of its own.
   GpuFindings compile(const CompileJob& job, const Cancellation& cancellation = {},
                       const KernelProgress& progress = {});
   /// Drops what is ignored, sets the chosen severities, and adds the fixes that edit the settings.

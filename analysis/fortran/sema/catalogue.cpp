@@ -1,5 +1,6 @@
 #include "analysis/fortran/sema/catalogue.h"
 
+#include "analysis/base/text_search.h"
 #include "analysis/fortran/modules/builtin_modules.h"
 
 #include <llvm/ADT/Hashing.h>
@@ -265,13 +266,7 @@ const std::vector<FileId>& Catalogue::members() {
 
 std::vector<FileId> Catalogue::filesMentioning(llvm::StringRef name, llvm::ArrayRef<FileId> among) {
   const auto lock = lockIndex();
-  const std::string lower = name.lower();
-  const auto sameLetter = [](char left, char right) { return llvm::toLower(left) == llvm::toLower(right); };
-  const std::boyer_moore_horspool_searcher searcher(
-      lower.begin(), lower.end(), [](char c) { return llvm::toLower(c); }, sameLetter);
-  const auto mentions = [&](const SourceFilePtr& file) {
-    return std::search(file->text().begin(), file->text().end(), searcher) != file->text().end();
-  };
+  const auto mentions = [&](const SourceFilePtr& file) { return containsInAnyCase(file->text(), name); };
   std::vector<FileId> found;
   for (const FileId file : among)
     if (const FileSketch* made = recordOf(file).sketch; made && llvm::any_of(made->texts, mentions))

@@ -26,21 +26,24 @@ bool mayBeHeader(llvm::StringRef text) {
          text.starts_with_insensitive("interface");
 }
 
-std::vector<Name> headerNamesOf(const LogicalSource& source) {
+std::vector<Name> headerNamesOf(const ParsedFile& file) {
   Arena arena;
   llvm::SetVector<Name, std::vector<Name>> names;
-  for (const SourceStatement& text : source.statements)
-    if (text.role == StatementRole::Code && mayBeHeader(text.text))
-      if (const Statement* statement = Parser::parse(text, arena);
-          statement->name && !statement->as<End>() && !statement->as<Use>())
-        names.insert(statement->name.name);
+  for (const auto [index, text] : llvm::enumerate(file.source->statements)) {
+    const Statement* parsed = file.statements.empty() ? nullptr : file.statements[index];
+    if (text.role != StatementRole::Code || (parsed && !parsed->name) || !mayBeHeader(text.text))
+      continue;
+    const Statement& statement = *(parsed ? parsed : Parser::parse(text, arena));
+    if (statement.name && !statement.as<End>() && !statement.as<Use>())
+      names.insert(statement.name.name);
+  }
   return names.takeVector();
 }
 
 } // namespace
 
 FileSketch sketchOf(const ParsedFile& file) {
-  FileSketch sketch{.texts = file.source->files, .headerNames = headerNamesOf(*file.source)};
+  FileSketch sketch{.texts = file.source->files, .headerNames = headerNamesOf(file)};
   for (const Inclusion& inclusion : file.source->inclusions) {
     if (inclusion.file == FileId::None) {
       sketch.missingIncludes.push_back(
@@ -61,7 +64,7 @@ FileSketch sketchOf(const ParsedFile& file) {
 }
 
 std::optional<FileSketch> skim(const SourceFilePtr& text, const FileSettings& settings, FileStore& files) {
-  const ParsedFile file{.source = readSource(text, settings, /*cuda=*/false, files)};
+  const ParsedFile file{.source = readSource(text, settings, /*cuda=*/false, files, mayBeHeader)};
   if (file.source->hasCufLines || file.source->mentionsCudaMacro)
     return std::nullopt;
   return sketchOf(file);

@@ -17,7 +17,7 @@ struct FileSketch {
   std::vector<Name> headerNames;
 };
 
-/// It reads only `file.source`.
+/// The statements need not be parsed.
 FileSketch sketchOf(const ParsedFile& file);
 /// Empty if the text depends on whether it is CUDA Fortran, which may take a parse to tell.
 std::optional<FileSketch> skim(const SourceFilePtr& text, const FileSettings& settings, FileStore& files);

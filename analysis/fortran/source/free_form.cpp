@@ -116,12 +116,33 @@ private:
   bool expanded_ = false;
 };
 
+/// Whether leaving the line out changes nothing about the others: it is a comment, or one whole statement with no
+/// macro.
+bool standsAlone(llvm::StringRef line, const MacroTable& macros) {
+  static constexpr ByteSet joining("&;\\/");
+  if (line.front() == '!')
+    return sentinelAt(line, SourceForm::Free).kind == Sentinel::Kind::None;
+  for (size_t at = 0; at < line.size(); ++at) {
+    const char c = line[at];
+    if (joining.contains(c) ? c != '/' || line.substr(at).starts_with("/**/")
+                            : macros.someNameStartsWith(c) && (at == 0 || !isWordCharacter(line[at - 1])) &&
+                                  macros.find(wordAt(line, at)))
+      return false;
+  }
+  return !line.starts_with_insensitive("inc") && !llvm::isDigit(line.front());
+}
+
 } // namespace
 
-void readFreeForm(Preprocessor& preprocessor, StatementBuilder& builder) {
+void readFreeForm(Preprocessor& preprocessor, StatementBuilder& builder, LineFilter isNeeded) {
   FreeFormReader reader(builder);
-  while (const std::optional<MappedView> line = preprocessor.nextLine(builder.quote()))
-    reader.readLine(*line);
+  while (const std::optional<MappedView> line = preprocessor.nextLine(builder.quote())) {
+    const llvm::StringRef text = line->text.substr(skipBlanks(line->text));
+    const bool mayBeLeftOut =
+        isNeeded && !builder.isOpen() && !text.empty() && standsAlone(text, preprocessor.macros());
+    if (!mayBeLeftOut || (text.front() != '!' && isNeeded(text)))
+      reader.readLine(*line);
+  }
   reader.abandonStatement();
 }
 

@@ -5,6 +5,6 @@
 namespace gpuls::fortran {
 
 /// Reads all lines as free form.
-void readFreeForm(Preprocessor& preprocessor, StatementBuilder& builder);
+void readFreeForm(Preprocessor& preprocessor, StatementBuilder& builder, LineFilter isNeeded);
 
 } // namespace gpuls::fortran

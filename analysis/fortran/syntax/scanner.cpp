@@ -9,13 +9,6 @@ bool Scanner::atKeywordArgument() const {
   return charAt(next) == '=' && charAt(next + 1) != '=' && charAt(next + 1) != '>';
 }
 
-bool Scanner::accept(char symbol) {
-  if (peek() != symbol)
-    return false;
-  advance(1);
-  return true;
-}
-
 bool Scanner::accept(llvm::StringRef symbols) {
   if (!at(symbols))
     return false;
@@ -28,7 +21,7 @@ void Scanner::expect(char symbol) {
     failExpecting(std::string{'\'', symbol, '\''});
 }
 
-bool Scanner::keyword(llvm::StringRef words, bool numberMayFollow) {
+bool Scanner::wholeKeyword(llvm::StringRef words, bool numberMayFollow) {
   uint32_t offset = position_;
   for (const char letter : words) {
     if (letter == ' ')
@@ -58,7 +51,7 @@ Ident Scanner::name() {
     return {};
   }
   const uint32_t begin = position_;
-  const llvm::StringRef spelling = text_.substr(begin).take_while(isNameCharacter);
+  const llvm::StringRef spelling = text_.slice(begin, endOfName(begin));
   advance(spelling.size());
   return {Name::of(spelling), spanFrom(begin)};
 }
@@ -73,10 +66,10 @@ uint32_t Scanner::digits() {
   return value;
 }
 
-uint32_t Scanner::skipName(uint32_t offset) const {
+uint32_t Scanner::endOfName(uint32_t offset) const {
   while (offset < text_.size() && isNameCharacter(text_[offset]))
     ++offset;
-  return skipBlanks(offset);
+  return offset;
 }
 
 uint32_t Scanner::skipGroup(uint32_t offset) const {

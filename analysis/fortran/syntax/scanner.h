@@ -45,11 +45,18 @@ public:
     position_ = skipBlanks(previousEnd_);
   }
   void skipRest() { advance(text_.size() - position_); }
-  bool accept(char symbol);
+  bool accept(char symbol) {
+    if (peek() != symbol)
+      return false;
+    advance(1);
+    return true;
+  }
   bool accept(llvm::StringRef symbols);
   void expect(char symbol);
   /// A blank in `words` is optional. In free form, no name character may follow.
-  bool keyword(llvm::StringRef words, bool numberMayFollow = false);
+  bool keyword(llvm::StringRef words, bool numberMayFollow = false) {
+    return peek() == words.front() && wholeKeyword(words, numberMayFollow);
+  }
   /// The keyword, if `next` follows it. `next` is not read.
   bool keywordBefore(llvm::StringRef words, char next);
   Ident name();
@@ -62,7 +69,7 @@ public:
       ++offset;
     return offset;
   }
-  uint32_t skipName(uint32_t offset) const;
+  uint32_t skipName(uint32_t offset) const { return skipBlanks(endOfName(offset)); }
   /// One character, or a whole character constant or bracketed group.
   uint32_t skipGroup(uint32_t offset) const;
   /// The first of `symbols`, closing bracket or end that is outside any group.
@@ -77,6 +84,9 @@ public:
   const std::optional<Failure>& failure() const { return failure_; }
 
 private:
+  bool wholeKeyword(llvm::StringRef words, bool numberMayFollow);
+  uint32_t endOfName(uint32_t offset) const;
+
   llvm::StringRef text_;
   bool fixedForm_;
   uint32_t position_ = 0;

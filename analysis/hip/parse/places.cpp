@@ -14,15 +14,19 @@ bool Places::isUsers(SourceLocation location) const {
   return !sources_.isInSystemHeader(location) && sources_.getFileEntryRefForID(sources_.getFileID(location));
 }
 
+FileId Places::fileOf(FileEntryRef entry) const {
+  return entry.getName().starts_with(FileStore::builtinFolder) ? FileId::None : files_.idOf(entry.getName());
+}
+
 Location Places::fromFile(SourceLocation begin, SourceLocation end) const {
   const auto [file, offset] = sources_.getDecomposedLoc(begin);
   const auto [endFile, endOffset] = sources_.getDecomposedLoc(end);
   const OptionalFileEntryRef entry = sources_.getFileEntryRefForID(file);
-  if (!entry || entry->getName().starts_with(FileStore::builtinFolder))
+  const FileId id = entry ? fileOf(*entry) : FileId::None;
+  if (id == FileId::None)
     return {};
   const bool ordered = file == endFile && offset <= endOffset;
-  return {files_.idOf(entry->getName()),
-          {offset, ordered ? endOffset : offset + Lexer::MeasureTokenLength(begin, sources_, language_)}};
+  return {id, {offset, ordered ? endOffset : offset + Lexer::MeasureTokenLength(begin, sources_, language_)}};
 }
 
 Location Places::of(CharSourceRange range) const {

@@ -3,6 +3,7 @@
 #include "analysis/base/diagnostic.h"
 #include "analysis/base/file_store.h"
 
+#include <clang/Basic/FileEntry.h>
 #include <clang/Basic/SourceLocation.h>
 
 namespace clang {
@@ -34,6 +35,8 @@ public:
   /// No edit where the tokens cannot be edited.
   std::vector<TextEdit> replace(clang::SourceRange tokens, const llvm::Twine& text) const;
 
+  /// None for a support header.
+  FileId fileOf(clang::FileEntryRef entry) const;
   unsigned lineOf(clang::SourceLocation location) const;
   /// The whole file that `of` points into.
   llvm::StringRef fileText(clang::SourceLocation location) const;

@@ -45,10 +45,10 @@ llvm::StringRef textOfFile(FileId file, const Tree& tree) {
   // A preamble's files are loaded as they are asked for, which changes the table.
   std::vector<FileEntryRef> entries;
   for (const auto& entry : llvm::make_range(sources.fileinfo_begin(), sources.fileinfo_end()))
-    entries.push_back(entry.first);
+    if (places.fileOf(entry.first) == file)
+      entries.push_back(entry.first);
   for (const FileEntryRef entry : entries)
-    if (const SourceLocation start = sources.getLocForStartOfFile(sources.translateFile(entry));
-        places.isUsers(start) && places.of(start).file == file)
+    if (const SourceLocation start = sources.getLocForStartOfFile(sources.translateFile(entry)); places.isUsers(start))
       return places.fileText(start);
   return {};
 }
