@@ -54,6 +54,8 @@ struct FileSettings {
   uint8_t defaultIntegerKind = 4;
   /// A real of kind 4 has kind 8, even where the 4 is written out.
   bool promotesReal4 = false;
+  /// The local variables of procedures keep their values, as under `-Msave`.
+  bool savesLocals = false;
   /// For each thread of a kernel without launch bounds; 0 for no limit.
   unsigned maxRegisters = 0;
 

@@ -55,9 +55,6 @@ public:
     converged_ = waiting.empty();
   }
 
-  /// False past `maxWork`. The states are then of no use, and `forEach` gives none.
-  bool converged() const { return converged_; }
-
   /// Shows each node that the entry reaches, with the state ahead of it, and then applies the node.
   void forEach(llvm::function_ref<void(Node, const State&)> visit) const {
     for (const Node first : converged_ ? order_.nodes() : llvm::ArrayRef<Node>())

@@ -275,7 +275,6 @@ struct Assumption {
     /// It is allocated, associated or not null.
     HasMemory,
     IsPresent,
-    IsMapped,
   };
 
   Kind kind = Kind::HasMemory;

@@ -20,7 +20,4 @@ std::vector<Milestone> historyOf(const Procedure& procedure, Callees callees,
 /// "In this file: allocated on line 4; written on lines 7 and 9." Empty if there are none. They lie in that file.
 std::string describeHistory(llvm::ArrayRef<Milestone> history, const SourceFile& file);
 
-/// Whether the procedure itself may allocate or write the global, or hand it to another that may.
-bool maySet(const Procedure& procedure, llvm::StringRef key);
-
 } // namespace gpuls::host

@@ -33,12 +33,6 @@ void Interpreter::assume(const Assumption& assumption) {
   if (!isFollowed(owner))
     return;
   Data& data = state_.edit(bufferOf(owner));
-  if (assumption.kind == Assumption::Kind::IsMapped) {
-    state_.isImpossible |= assumption.holds ? data.isCounted && data.references == 0 : data.references > 0;
-    data.isCounted |= !assumption.holds;
-    data.references = std::max<uint8_t>(data.references, assumption.holds ? 1 : 0);
-    return;
-  }
   // A pointer keeps its address when it is freed, and an allocation may have failed.
   const OperationId cause = assumption.holds ? data.allocation.endedBy : data.allocation.madeBy;
   const Program::Operation::What* what = cause == noOperation ? nullptr : &program_.operations[cause].what;

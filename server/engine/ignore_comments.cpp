@@ -1,11 +1,15 @@
 #include "server/engine/ignore_comments.h"
 
+#include "analysis/base/text_search.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 namespace gpuls {
 namespace {
 
 constexpr llvm::StringLiteral marker = "gpuls:";
+/// Code that serves both source forms has its `&` here, where fixed form does not look.
+constexpr ptrdiff_t markColumnOfBothForms = 73;
 
 bool startsDirective(llvm::StringRef text) {
   return llvm::any_of(std::initializer_list<llvm::StringRef>{"!$", "!@cuf", "!dir$", "!pgi$"},
@@ -23,10 +27,10 @@ bool isFixedFormComment(llvm::StringRef line) {
   return rest.empty() || rest.starts_with_insensitive(marker) || (rest.size() < line.size() && llvm::isAlpha(rest[0]));
 }
 
-/// The size of the line if it has no comment.
-size_t commentStart(llvm::StringRef line, Language language) {
+/// The size of the line if it has no comment. `isContinuation` holds after an `&`.
+size_t commentStart(llvm::StringRef line, Language language, bool isContinuation) {
   const bool fortran = language == Language::Fortran;
-  if (fortran && isFixedFormComment(line))
+  if (fortran && !isContinuation && isFixedFormComment(line))
     return 0;
   char quote = 0;
   for (size_t at = 0; at < line.size(); ++at) {
@@ -66,15 +70,18 @@ std::vector<std::string> ignoredCodes(llvm::StringRef comment) {
 } // namespace
 
 IgnoreComments::IgnoreComments(SourceFilePtr file, Language language) : file_(std::move(file)) {
-  if (!file_->text().contains_insensitive(marker))
+  if (!containsInAnyCase(file_->text(), marker))
     return;
   std::vector<std::string> pending;
   std::optional<uint32_t> first;
+  bool isContinuation = false;
   for (uint32_t number = 0; number < file_->lineCount(); ++number) {
     const llvm::StringRef line = file_->text(file_->lineSpan(number));
-    const size_t comment = commentStart(line, language);
+    const size_t comment = commentStart(line, language, isContinuation);
     llvm::append_range(pending, ignoredCodes(line.substr(comment)));
     const llvm::StringRef code = line.take_front(comment).trim();
+    if (!code.empty())
+      isContinuation = code.ends_with("&") && code.end() - line.begin() != markColumnOfBothForms;
     if (!code.empty() && !first)
       first = number;
     // A Fortran finding brings its statement along.

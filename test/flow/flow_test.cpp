@@ -93,7 +93,6 @@ TEST_CASE("a loop is gone round until nothing changes, or else there is no solut
   Trips endless{UINT32_MAX};
   const Solution abandoned(loop, endless);
   abandoned.forEach(note);
-  CHECK_FALSE(abandoned.converged());
   CHECK(counts.empty());
   Trips many{500};
   Solution(loop, many).forEach(note);

@@ -58,9 +58,9 @@ TEST_CASE_METHOD(SourceFixture, "C comments go, and Fortran that looks like them
 TEST_CASE_METHOD(SourceFixture, "conditions are evaluated") {
   settings.macros = {{"V", "3"}, {"TWICE(x)", "(2*x)"}, {"__PGI", std::nullopt}};
   const auto holds = [&](const std::string& condition) { return !read("#if " + condition + "\nx\n#endif\n").empty(); };
-  for (const char* condition :
-       {"V == 3 && defined V", "TWICE(V) - 1 == 5", "!defined(W) || 1/0", "V .gt. 2 .AND. .not. V .eq. 4", "-1 < 0",
-        "V > 5 ? 0 : 0x10 >> 4", "defined(_CUDA) // why", "__NVCOMPILER_MAJOR__ >= 20L", "1 + 2 * 3 % 4 == 3"}) {
+  for (const char* condition : {"V == 3 && defined V", "TWICE(V) - 1 == 5", "!defined(W) || 1/0",
+                                "V .gt. 2 .AND. .not. V .eq. 4", "-1 < 0", "V > 5 ? 0 : 0x10 >> 4", "-8 >> 1 == -4",
+                                "defined(_CUDA) // why", "__NVCOMPILER_MAJOR__ >= 20L", "1 + 2 * 3 % 4 == 3"}) {
     INFO(condition);
     CHECK(holds(condition));
     CHECK(codes().empty());

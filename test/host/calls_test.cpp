@@ -91,6 +91,49 @@ TEST_CASE("data is followed through calls, modules and components") {
   }
 }
 
+TEST_CASE("the compilers' own procedures set their arguments") {
+  checkMarks("character(24) :: day\nreal :: times(2), total\ninteger :: facts(13), i\ncall fdate(day)\n"
+             "total = etime(times)\ni = stat('a', facts)\nprint *, day, times, facts\nend\n");
+}
+
+TEST_CASE("a procedure with a C name may be Fortran, and set a module's data") {
+  checkMarks(
+      programOf("interface\nsubroutine setup() bind(c)\nend subroutine\nend interface\ncall setup()\ncall step()"));
+}
+
+TEST_CASE("a size that a callee changes is another afterwards") {
+  const auto with = [](const std::string& body) {
+    return "module sizes\ninteger :: n\ncontains\nsubroutine shrink()\nn = n - 1\nend subroutine\nsubroutine run()\n"
+           "real, allocatable :: a(:)\n" +
+           body + "\nend subroutine\nend module\n";
+  };
+  checkMarks(with("allocate(a(n))\ncall shrink()\na(1:n + 1) = 0"));
+  checkMarks(with("call shrink()\nallocate(a(n))\na(1:n + 1) = 0 !! warning: out-of-bounds"));
+}
+
+TEST_CASE("an option may save all local variables") {
+  const std::string start =
+      "subroutine s(first)\nlogical :: first\nreal, allocatable :: a(:)\nif (first) allocate(a(9))\na(1) = 0";
+  checkMarks(start + " !! warning: unallocated-use\nend\n");
+  checkMarks(start + "\nend\n", {.savesLocals = true});
+}
+
+TEST_CASE("another file may choose the default stream") {
+  const std::string main = kernelsFile + R"(!- main.cuf
+use kernels
+integer(cuda_stream_kind) :: s
+real, device :: a_d(n)
+real, pinned, allocatable :: a(:)
+allocate(a(n))
+i = cudaStreamCreateWithFlags(s, cudaStreamNonBlocking)
+call fill<<<1, n>>>(a_d)
+i = cudaMemcpyAsync(a, a_d, n, s))";
+  const std::string rest = "\ni = cudaStreamSynchronize(s)\nprint *, a\nend\n!- other.cuf\n";
+  const std::string choice = "use cudafor\ninteger(cuda_stream_kind) :: s = 0\ni = cudaforSetDefaultStream(s)\nend\n";
+  checkMarks(main + rest + "subroutine choose()\n" + choice);
+  checkMarks(main + " !! warning: missing-synchronization" + rest + "program other\n" + choice);
+}
+
 TEST_CASE("a module that two files define is one module") {
   const std::string data = "module data\nreal, device, allocatable :: u_d(:)\nend module\n";
   const auto step = [](const std::string& name, const std::string& statement) {

@@ -67,6 +67,8 @@ TEST_CASE("an ignore comment covers its statement, or the next") {
       {"[call f(a, & ! gpuls: ignore my-rule\n HERE)]", true},
       {"! gpuls: ignore my-rule\n[call f(a, &\n HERE)]", true},
       {"! gpuls: ignore my-rule\n!$cuf kernel do HERE", true},
+      {"[x = 2 &\n* HERE] ! gpuls: ignore my-rule", true},
+      {"x = 2 &\n* y ! gpuls: ignore my-rule\nHERE", false},
       {"HERE ! gpuls: ignore my-rule-2", false},
       {"x = 1 ! gpuls: ignore my-rule\nHERE", false},
       {"! gpuls: ignore my-rule\nc = 1\nHERE", false},

@@ -22,12 +22,8 @@ bool isRuntimeName(const Value& value) { return value.name && value.name.str().s
 bool isManaged(const Value& value) { return value.isVariable() && trustedMemory(value) == Memory::Managed; }
 
 bool isWhole(const Value& designator) {
-  const auto isFullRange = [](const Value* subscript) {
-    return subscript->kind == ValueKind::Range &&
-           llvm::count(subscript->operands, nullptr) == std::ssize(subscript->operands);
-  };
   for (const Value* part = &designator; part != &designator.root(); part = part->operands.front())
-    if (!llvm::all_of(part->operands.drop_front(), isFullRange))
+    if (!llvm::all_of(part->operands.drop_front(), [](const Value* subscript) { return isFullRange(*subscript); }))
       return false;
   return true;
 }

@@ -52,12 +52,15 @@ Spread combine(const Spread& left, const Spread& right) {
 }
 
 bool alwaysHolds(const Spread& thread, Operator op, const Spread& other, std::optional<int64_t> bound) {
+  if (thread.least && bound && (op == Operator::Greater || op == Operator::GreaterEqual || op == Operator::NotEqual))
+    return *bound < *thread.least + (op == Operator::GreaterEqual ? 1 : 0);
   if (!thread.offset)
     return false;
   const int64_t offset = *thread.offset;
   if (op == Operator::Less || op == Operator::LessEqual) {
     const int64_t slack = op == Operator::Less ? -1 : 0;
-    return (other.blockExtent == thread.sources && offset <= slack) || bound >= gpu::maxBlockThreads + offset - slack;
+    return ((other.blockExtent & thread.sources) != 0 && offset <= slack) ||
+           bound >= gpu::maxBlockThreads + offset - slack;
   }
   return bound && op != Operator::Equal && *bound <= offset + (op == Operator::GreaterEqual ? 1 : 0);
 }
@@ -94,6 +97,45 @@ Spread shift(Spread index, std::optional<int64_t> by, bool subtracts) {
     return combine(index, {});
   *index.offset += subtracts ? -*by : *by;
   return index;
+}
+
+std::optional<int32_t> leastOf(const Value& operation, const Spread& left, const Spread& right) {
+  const auto leastOfOperand = [&](size_t position, const Spread& spread) {
+    const std::optional<int64_t> constant = operation.operands[position]->integer();
+    return constant && llvm::isInt<16>(*constant) ? std::optional<int32_t>(*constant) : spread.least;
+  };
+  const std::optional<int32_t> first = leastOfOperand(0, left);
+  const std::optional<int32_t> second = leastOfOperand(1, right);
+  if (!first || !second || !llvm::isInt<16>(*first) || !llvm::isInt<16>(*second))
+    return std::nullopt;
+  if (operation.op == Operator::Add)
+    return *first + *second;
+  if (operation.op == Operator::Subtract && operation.operands[1]->integer())
+    return *first - *second;
+  return operation.op == Operator::Multiply && *first >= 0 && *second >= 0 ? std::optional(*first * *second)
+                                                                           : std::nullopt;
+}
+
+Spread ofArithmeticOrLogic(const Value& operation, const Spread& left, const Spread& right) {
+  const std::optional<int64_t> first = operation.operands[0]->integer();
+  const std::optional<int64_t> second = operation.operands[1]->integer();
+  const Spread both = combine(left, right);
+  switch (operation.op) {
+  case Operator::And:
+  case Operator::Or: {
+    const Constant settles(operation.op == Operator::Or);
+    const bool isSettled = operation.operands[0]->constant == settles || operation.operands[1]->constant == settles;
+    return isSettled ? Spread() : connect(operation.op, left, right);
+  }
+  case Operator::Add: return first ? shift(right, first, false) : second ? shift(left, second, false) : both;
+  case Operator::Subtract: return second ? shift(left, second, true) : both;
+  case Operator::Multiply: return first == 0 || second == 0 ? Spread() : both;
+  case Operator::Divide:
+    return both.isSame() || operation.type.is(TypeCategory::Real) || (second && *second < smallestBlock)
+               ? both
+               : Spread::unknown();
+  default: return both.isSame() || (operation.op == Operator::Power && second > 0) ? both : Spread::unknown();
+  }
 }
 
 } // namespace
@@ -142,9 +184,11 @@ Spread SpreadEvaluator::of(const Value& value) {
 
 Spread SpreadEvaluator::ofDesignator(const Value& designator) {
   if (const Name axis = axisOf(designator, "threadidx"))
-    return {Spread::Kind::Differs, bitOf(axis), 0};
+    return {.kind = Spread::Kind::Differs, .sources = bitOf(axis), .offset = 0, .least = 1};
   if (const Name axis = axisOf(designator, "blockdim"))
-    return {.blockExtent = bitOf(axis), .followsBlock = true};
+    return {.blockExtent = bitOf(axis), .followsBlock = true, .least = 1};
+  if (axisOf(designator, "blockidx") || axisOf(designator, "griddim"))
+    return {.least = 1};
   if (designator.kind == ValueKind::Object) {
     const Symbol& symbol = *designator.symbol;
     if (symbol.kind == SymbolKind::Constant || symbol.isBuiltin())
@@ -185,27 +229,13 @@ Spread SpreadEvaluator::ofOperation(const Value& operation) {
   if (operation.operands.size() == 1)
     return combine(left, {});
   const Spread right = of(*operation.operands[1]);
-  const std::optional<int64_t> first = operation.operands[0]->integer();
-  const std::optional<int64_t> second = operation.operands[1]->integer();
   if (isComparison(operation.op))
     return compare(operation, left, right);
-  const Spread both = combine(left, right);
-  switch (operation.op) {
-  case Operator::And:
-  case Operator::Or: {
-    const Constant settles(operation.op == Operator::Or);
-    const bool isSettled = operation.operands[0]->constant == settles || operation.operands[1]->constant == settles;
-    return isSettled ? Spread() : connect(operation.op, left, right);
-  }
-  case Operator::Add: return first ? shift(right, first, false) : second ? shift(left, second, false) : both;
-  case Operator::Subtract: return second ? shift(left, second, true) : both;
-  case Operator::Multiply: return first == 0 || second == 0 ? Spread() : both;
-  case Operator::Divide:
-    return both.isSame() || operation.type.is(TypeCategory::Real) || (second && *second < smallestBlock)
-               ? both
-               : Spread::unknown();
-  default: return both.isSame() || (operation.op == Operator::Power && second > 0) ? both : Spread::unknown();
-  }
+  Spread result = ofArithmeticOrLogic(operation, left, right);
+  result.least = leastOf(operation, left, right);
+  if (operation.op == Operator::Multiply && left.blockExtent != 0 && right.blockExtent != 0)
+    result.blockExtent = left.blockExtent | right.blockExtent;
+  return result;
 }
 
 bool SpreadEvaluator::mayFitBlock(const Value& bound) { return bound.integer() || of(bound).followsBlock; }

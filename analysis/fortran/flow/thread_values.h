@@ -33,10 +33,12 @@ struct Spread {
   uint8_t sources = 0;
   /// Set if it is exactly one axis of `threadIdx`, plus this.
   std::optional<int32_t> offset;
-  /// The axis of `blockDim` that it is, as a bit.
+  /// The axes of `blockDim` whose product it is, as bits.
   uint8_t blockExtent = 0;
   /// It is worked out from `blockDim`.
   bool followsBlock = false;
+  /// No thread has less.
+  std::optional<int32_t> least;
   /// For a comparison or a logical operation.
   Subset whenTrue;
   Subset whenFalse;

@@ -44,8 +44,7 @@ void lendToCallee(const Value& part, DefinitionVisitor visit) {
     for (const Value* operand : part.operands)
       if (operand)
         lend(*operand, visit);
-  if (!part.call ||
-      (part.call->intrinsic && part.call->intrinsic->result != Intrinsic::Result::Subroutine && part.name != "loc"))
+  if (!part.call || (part.call->intrinsic && !part.call->intrinsic->mayDefineArguments() && part.name != "loc"))
     return;
   for (const Argument& argument : part.call->arguments)
     if (!argument.dummy || !argument.dummy->attributes.hasAny({Attribute::IntentIn, Attribute::Value}))

@@ -1,5 +1,6 @@
 #include "analysis/fortran/host/amounts.h"
 
+#include "analysis/fortran/flow/summary.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
@@ -37,7 +38,7 @@ uint32_t positionOf(const Symbol& dummy) {
   return found == dummies.end() ? host::noPosition : found - dummies.begin();
 }
 
-Amounts::Amounts(const FileAnalysis& analysis, const Body& body) : body_(body) {
+Amounts::Amounts(const FileAnalysis& analysis, const Body& body) : analysis_(analysis), body_(body) {
   // Internal procedures come right after their host.
   for (const Body& each : llvm::ArrayRef(analysis.bodies).drop_front(&body - analysis.bodies.data())) {
     if (!each.scope->isWithin(*body.scope))
@@ -91,12 +92,46 @@ Amount Amounts::inputFor(const void* key, size_t part, uint32_t position) {
   return Amount::input(known->second);
 }
 
+void Amounts::noteChangesByCallees() {
+  llvm::DenseMap<const Scope*, StatementIndex> lastCalls;
+  for (const Action* action : body_.all)
+    forEachCall(*action, [&](const Value& call) {
+      if (const Symbol* callee = bodyCalled(*call.call); callee && callee->scope->unit->file == body_.scope->unit->file)
+        lastCalls[callee->scope] = action->index;
+    });
+  lastChangesByCallees_.emplace();
+  for (const Body& callee : lastCalls.empty() ? llvm::ArrayRef<Body>() : llvm::ArrayRef(analysis_.bodies))
+    if (const auto called = lastCalls.find(callee.scope); called != lastCalls.end())
+      for (const Action* action : callee.all)
+        forEachPerhapsDefined(*action, [&](const Symbol& variable, const Value*) {
+          StatementIndex& last = (*lastChangesByCallees_)[&variable];
+          last = std::max(last, called->second);
+        });
+}
+
+bool Amounts::isChangedByCalleeAfterUse(const Symbol& variable) {
+  if (!lastChangesByCallees_)
+    noteChangesByCallees();
+  const StatementIndex change = lastChangesByCallees_->lookup(&variable);
+  bool isUsed = false;
+  for (const Action* action : body_.all) {
+    if (action->index >= change || isUsed)
+      break;
+    forEachValue(*action, [&](const Value& value) {
+      isUsed |= contains(value, [&](const Value& part) { return part.symbol == &variable; });
+    });
+  }
+  return isUsed;
+}
+
 Amount Amounts::ofVariable(const Symbol& variable) {
   if (variable.kind != SymbolKind::Variable || variable.doubtful ||
       variable.attributes.hasAny({Attribute::Pointer, Attribute::Target, Attribute::Volatile, Attribute::Equivalence}))
     return {};
   const Changes changes = changes_.lookup(&variable);
   const bool isOwn = &variable.owner->enclosingUnit() == body_.scope;
+  if (!isOwn && isChangedByCalleeAfterUse(variable))
+    return {};
   if (changes.count == 0)
     return inputFor(&variable, 0, isOwn && variable.isDummy ? positionOf(variable) : host::noPosition);
   if (changes.count > 1 || changes.inLoop || hasJumps_ || !isOwn || variable.isDummy || variable.initialised ||

@@ -45,12 +45,17 @@ private:
   };
 
   void noteAllocations(const Action& action);
+  void noteChangesByCallees();
+  /// Only callees in the same file are looked into.
+  bool isChangedByCalleeAfterUse(const Symbol& variable);
   host::Amount ofVariable(const Symbol& variable);
   host::Amount ofInquiry(const Value& call, const Bindings& bindings);
   host::Amount inputFor(const void* key, size_t part, uint32_t position = host::noPosition);
   Shape allocatedShape(const Symbol& array, const Changes& changes);
 
+  const FileAnalysis& analysis_;
   const Body& body_;
+  std::optional<llvm::DenseMap<const Symbol*, StatementIndex>> lastChangesByCallees_;
   llvm::DenseMap<const Symbol*, Changes> changes_;
   bool hasJumps_ = false;
   llvm::DenseMap<const Symbol*, host::Amount> variables_;

@@ -1,5 +1,6 @@
 #include "analysis/fortran/host/directive_events.h"
 
+#include "analysis/base/text_search.h"
 #include "analysis/fortran/directives/declarations.h"
 #include "analysis/fortran/directives/sharing.h"
 #include "analysis/fortran/flow/uses.h"
@@ -21,10 +22,11 @@ bool concernsDevice(const Region& region) { return region.isOpenAcc() || region.
 /// Each device has data of its own, so a body that turns from one to another is not followed.
 bool switchesDevices(const ParsedFile& file, const Body& body, StatementIndex firstUse) {
   for (StatementIndex index = firstUse; index < body.scope->end; ++index)
-    for (const llvm::StringRef word :
-         {"set_device", "set_default_device", "device_num(", "set_default_async", "default_async("})
-      if (file.source->statements[index].text.contains_insensitive(word))
-        return true;
+    if (const llvm::StringRef text = file.source->statements[index].text; text.contains('_'))
+      for (const llvm::StringRef word :
+           {"set_device", "set_default_device", "device_num(", "set_default_async", "default_async("})
+        if (containsInAnyCase(text, word))
+          return true;
   return false;
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/host/calls.h"
 #include "analysis/fortran/host/hidden_uses.h"
+#include "analysis/host/may_set.h"
 
 namespace gpuls::fortran {
 namespace {
@@ -173,6 +174,15 @@ bool FileHosts::isNeverSet(const host::Place& global) {
          });
 }
 
+bool FileHosts::mayLinkOtherDefaultStream() {
+  Workspace& workspace = flow_->workspace();
+  return llvm::any_of(workspace.filesMentioning(defaultStreamSetter), [&](FileId file) {
+    const ParsedFilePtr tree = workspace.syntaxOf(file);
+    return tree && llvm::none_of(tree->nesting.units,
+                                 [](const UnitExtent& unit) { return unit.construct == Construct::Program; });
+  });
+}
+
 std::vector<const host::Event*> FileHosts::callsOf(const Symbol& procedure) {
   std::vector<const host::Event*> calls;
   const std::string name = calleeName(procedure);
@@ -231,6 +241,8 @@ void FileHosts::check(const Body& body, Reporter report) {
   const host::Procedure procedure = lower(file_, body, liveGraphOf(file, body, flow_->values()), following);
   std::optional<std::vector<const host::Event*>> calls;
   for (host::Finding& finding : findingsOf(procedure)) {
+    if (finding.fault == host::Fault::StreamsNotOrdered && mayLinkOtherDefaultStream())
+      continue;
     if (finding.needsOmission && !calls)
       calls = callsOf(*body.scope->symbol);
     if (!finding.needsOmission || noteOmission(*calls, procedure.places[finding.place].position, finding.diagnostic))

@@ -34,6 +34,8 @@ private:
 
   const FileEvents* eventsOf(FileId file);
   bool isNeverSet(const host::Place& global);
+  /// A file without a main program of its own chooses the default stream.
+  bool mayLinkOtherDefaultStream();
   /// Those in the project, as far as they are known.
   std::vector<const host::Event*> callsOf(const Symbol& procedure);
 

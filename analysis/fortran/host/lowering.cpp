@@ -1,12 +1,12 @@
 #include "analysis/fortran/host/lowering.h"
 
+#include "analysis/base/text_search.h"
 #include "analysis/fortran/host/device_accesses.h"
 #include "analysis/fortran/host/hidden_uses.h"
 #include "analysis/fortran/host/statement_events.h"
 #include "analysis/host/simplify.h"
 
 #include <llvm/ADT/Sequence.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace gpuls::fortran {
 namespace {
@@ -168,11 +168,10 @@ private:
 
 } // namespace
 
-HostFile::HostFile(const FileAnalysis& analysis) : regions(analysis, FileRegions::Dialects::All) {
-  const auto isSameLetter = [](char written, char lower) { return llvm::toLower(written) == lower; };
-  const llvm::StringRef text = analysis.syntax->cuda ? analysis.syntax->mainFile().text() : "";
-  setsDefaultStream = !std::ranges::search(text, llvm::StringRef("setdefaultstream"), isSameLetter).empty();
-}
+HostFile::HostFile(const FileAnalysis& analysis)
+    : regions(analysis, FileRegions::Dialects::All),
+      setsDefaultStream(analysis.syntax->cuda &&
+                        containsInAnyCase(analysis.syntax->mainFile().text(), defaultStreamSetter)) {}
 
 host::Procedure lower(const HostFile& file, const Body& body, const BodyGraph& code, Following following) {
   host::Procedure procedure{.steps = std::vector<host::Step>(2), .isMain = body.scope->kind == ScopeKind::Program};

@@ -6,6 +6,9 @@
 
 namespace gpuls::fortran {
 
+/// The part that the names of all such routines share.
+constexpr llvm::StringLiteral defaultStreamSetter = "setdefaultstream";
+
 /// What the bodies of a file have in common.
 struct HostFile {
   explicit HostFile(const FileAnalysis& analysis);

@@ -15,8 +15,10 @@ using host::PlaceId;
 using Lifetime = host::Place::Lifetime;
 using Reach = host::Region::Reach;
 
-bool keepsItsValue(const Symbol& variable) {
-  const bool isSaved = variable.initialised || variable.owner->savesAll ||
+bool keepsItsValue(const Symbol& variable, const FileSettings& settings) {
+  const bool isSavedByOption =
+      settings.savesLocals && variable.owner->isProcedure() && !runsOnDevice(variable.owner->space);
+  const bool isSaved = isSavedByOption || variable.initialised || variable.owner->savesAll ||
                        variable.attributes.hasAny({Attribute::Save, Attribute::Static});
   return isSaved && !variable.isDummy && !variable.isResult;
 }
@@ -33,11 +35,6 @@ std::string keyOf(const Symbol& variable) {
   for (const Scope* scope = variable.owner; scope; scope = scope->host)
     key += " " + (scope->symbol ? scope->symbol->name.str().str() : std::to_string(scope->begin));
   return key;
-}
-
-bool isFullRange(const Value& subscript) {
-  return subscript.kind == ValueKind::Range &&
-         llvm::count(subscript.operands, nullptr) == std::ssize(subscript.operands);
 }
 
 } // namespace
@@ -121,7 +118,7 @@ bool ProcedureBuilder::isFollowed(const Symbol& variable, Role role) const {
                  : owner.isModule() && (isOnGpu(variable) || role == Role::Container);
   if (isOwn && variable.has(Attribute::Optional))
     return true;
-  if (isOwn && (!variable.isDummy || isResultScalar(variable, role)) && !keepsItsValue(variable))
+  if (isOwn && (!variable.isDummy || isResultScalar(variable, role)) && !keepsItsValue(variable, analysis_.settings))
     return true;
   if (following_ == Following::Locals)
     return isOwn && variable.isAllocatableOrPointer();
@@ -148,7 +145,7 @@ PlaceId ProcedureBuilder::addPlace(const Symbol& symbol, Role role, PlaceId pare
   const Scope& owner = symbol.owner->enclosingUnit();
   if (parent != noPlace)
     place.lifetime = procedure_.places[parent].lifetime;
-  else if (&owner != body_.scope || (isShared(symbol) && !symbol.isDummy) || keepsItsValue(symbol))
+  else if (&owner != body_.scope || (isShared(symbol) && !symbol.isDummy) || keepsItsValue(symbol, analysis_.settings))
     place.lifetime = Lifetime::Global;
   else if (symbol.isDummy && !isResultScalar(symbol, role))
     place.lifetime = Lifetime::Parameter;
@@ -157,8 +154,8 @@ PlaceId ProcedureBuilder::addPlace(const Symbol& symbol, Role role, PlaceId pare
   else if (parent == noPlace && symbol.isDummy)
     place.position = positionOf(symbol);
   // Programs count on zeros in the host's static data, whatever the standard says.
-  const bool isLocal =
-      place.lifetime == Lifetime::Local || (owner.kind == ScopeKind::Program && !keepsItsValue(symbol));
+  const bool isLocal = place.lifetime == Lifetime::Local ||
+                       (owner.kind == ScopeKind::Program && !keepsItsValue(symbol, analysis_.settings));
   const bool startsUnwritten = !symbol.initialised && (isLocal || isDeviceOnly(symbol.memory)) &&
                                (symbol.isAllocatableOrPointer() || byteSize(symbol) != 0);
   place.startsEmpty = role == Role::Handle ? false

@@ -7,7 +7,6 @@
 namespace gpuls::fortran {
 namespace {
 
-constexpr uint8_t streamKind = 8;
 constexpr unsigned deepestPlainType = 4;
 
 /// It holds nothing but numbers and text, and none of them has a default.

@@ -6,6 +6,9 @@
 
 namespace gpuls::fortran {
 
+/// The integer kind of a stream.
+constexpr uint8_t streamKind = 8;
+
 /// What the host rules take a variable or a component for. It rests on the declaration alone, so that a caller and its
 /// callee agree on it.
 enum class Role : uint8_t {

@@ -50,8 +50,10 @@ private:
   bool callRuntime(const Value& value);
   void copy(const Value& value);
   void set(const Value& value);
-  void callLibrary(const Value& value);
   host::Region countedRegion(const Value& buffer, const Value* count);
+
+  // library_events.cpp
+  void callLibrary(const Value& value);
 
   ProcedureBuilder& builder_;
   DirectiveEvents& directives_;

@@ -77,7 +77,6 @@ void UseWalker::readAndWrite(const Value& value) {
 
 void UseWalker::intrinsic(const Value& value, bool perhaps) {
   const Intrinsic& called = *value.call->intrinsic;
-  const bool defines = called.result == Intrinsic::Result::Subroutine || called.mayBeExternal;
   for (const auto [position, argument] : llvm::enumerate(value.call->arguments)) {
     const Value& actual = *argument.actual;
     const bool isOptional = actual.kind == ValueKind::Object && actual.symbol->has(Attribute::Optional);
@@ -90,7 +89,7 @@ void UseWalker::intrinsic(const Value& value, bool perhaps) {
         use(actual, Use::Inquire, perhaps);
     } else if (called.name == "random_number") {
       write(actual);
-    } else if (defines) {
+    } else if (called.mayDefineArguments()) {
       readAndWrite(actual);
     } else {
       read(actual, perhaps || called.inquiry || called.name == "merge" || (isOptional && position > 0));

@@ -7,6 +7,7 @@
 
 #include <llvm/Support/CheckedArithmetic.h>
 
+#include <cfloat>
 #include <cmath>
 
 namespace gpuls::fortran {
@@ -81,7 +82,7 @@ Constant foldOperation(const Value& value, Evaluator operand) {
   if (integerOf(left) && integerOf(right) && isArithmetic(value.op))
     return asConstant(integerOperation(value.op, *integerOf(left), *integerOf(right)));
   if (realOf(left) && realOf(right))
-    return realOperation(value.op, *realOf(left), *realOf(right));
+    return rounded(realOperation(value.op, *realOf(left), *realOf(right)), value.type);
   if (std::holds_alternative<bool>(left) && std::holds_alternative<bool>(right))
     return logicalOperation(value.op, std::get<bool>(left), std::get<bool>(right));
   return {};
@@ -130,6 +131,8 @@ Constant foldArrayInquiry(const Call& call, const Value& array, Evaluator operan
   const Bounds& bounds = whole->bounds[*index - 1];
   if (name == "size")
     return asConstant(extentOf(bounds, operand));
+  if (extentOf(bounds, operand) == 0)
+    return int64_t{name == "ubound" ? 0 : 1};
   return name == "ubound" ? operand(*bounds.upper) : bounds.lower ? operand(*bounds.lower) : Constant(int64_t{1});
 }
 
@@ -231,6 +234,8 @@ Constant foldIntrinsic(const Value& value, Evaluator operand) {
     return converted(result, value.type);
   if (name == "ceiling" || name == "floor" || name == "nint")
     return truncated(name == "ceiling" ? std::ceil(*real) : name == "floor" ? std::floor(*real) : std::round(*real));
+  if (name == "abs" && integerOf(result))
+    return *real < 0 ? asConstant(llvm::checkedSub<int64_t>(0, *integerOf(result))) : result;
   if (name == "abs" || name == "sqrt")
     return converted(asConstant(name == "abs" ? std::abs(*real) : std::sqrt(*real)), value.type);
   if (name == "max" || name == "min") {
@@ -272,11 +277,18 @@ Constant foldElement(const Value& value, Evaluator operand) {
 
 } // namespace
 
+Constant rounded(const Constant& constant, const Type& type) {
+  const auto* real = std::get_if<double>(&constant);
+  // What does not fit stays as it is, for the rules that report that.
+  const bool fits = real && std::abs(*real) >= FLT_MIN && std::abs(*real) <= FLT_MAX;
+  return fits && type.kind == sizeof(float) ? Constant(double{static_cast<float>(*real)}) : constant;
+}
+
 Constant converted(const Constant& constant, const Type& type) {
   const auto real = realOf(constant);
   switch (type.category) {
   case TypeCategory::Integer: return integerOf(constant) ? constant : real ? truncated(*real) : Constant();
-  case TypeCategory::Real: return real ? Constant(*real) : Constant();
+  case TypeCategory::Real: return real ? rounded(*real, type) : Constant();
   case TypeCategory::Logical: return std::holds_alternative<bool>(constant) ? constant : Constant();
   default: return {};
   }

@@ -11,6 +11,8 @@ inline Constant constantOf(const Value& value) { return value.constant; }
 /// One step of evaluation: the scalar value of a node, from those of its operands.
 Constant fold(const Value& value, Evaluator operand = constantOf);
 
+/// To single precision, if that is the type's: `int(0.3 / 0.1)` is 3 there, and 2 in double.
+Constant rounded(const Constant& constant, const Type& type);
 /// As an assignment to that type would leave it.
 Constant converted(const Constant& constant, const Type& type);
 

@@ -53,6 +53,11 @@ struct Intrinsic {
   bool inquiry;
   /// Some compilers lack it or take it from a library, so a call may be meant for an external of that name.
   bool mayBeExternal;
+
+  /// Extensions whose dummies are not known, such as `etime` and `stat`, give results in them too.
+  bool mayDefineArguments() const {
+    return result == Result::Subroutine || mayBeExternal || (forms.empty() && rank == Rank::Special);
+  }
 };
 
 const Intrinsic* findIntrinsic(Name name);

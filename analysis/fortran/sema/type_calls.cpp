@@ -336,7 +336,7 @@ const Value* Typer::operation(const Expr& expr) {
   if (conform(left, right))
     result.type = intrinsicOperationType(expr.op, left.type, right.type, resolver_.settings);
   if (result.type.known()) {
-    result.rank = left.rank > 0 ? left.rank : right.rank > 0 ? right.rank : std::min(left.rank, right.rank);
+    result.rank = combinedRank(left.rank, right.rank);
     result.constant = fold(result);
     // nvfortran keeps the temporary of a managed array expression in managed memory.
     if (llvm::any_of(operands, [](const Value* operand) {

@@ -1,3 +1,4 @@
+#include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
 #include "analysis/fortran/sema/typer.h"
 
@@ -100,15 +101,15 @@ const Value* Typer::literal(const Expr& expr) {
     result.type = {TypeCategory::Integer, kindOr(number > INT32_MAX ? 8 : settings.defaultIntegerKind)};
   } else if (expr.kind == ExprKind::Real) {
     llvm::SmallString<32> spelling(text);
-    const size_t exponent = text.find_first_of("dDqQ");
+    const size_t exponent = text.find_if([](char c) { return llvm::toLower(c) == 'd' || llvm::toLower(c) == 'q'; });
     const uint8_t byExponent = exponent == llvm::StringRef::npos      ? settings.defaultRealKind
                                : llvm::toLower(text[exponent]) == 'd' ? 8
                                                                       : 16;
     if (exponent != llvm::StringRef::npos)
       spelling[exponent] = 'e';
-    if (double number = 0; llvm::to_float(spelling, number))
-      result.constant = number;
     result.type = {TypeCategory::Real, settings.realKind(kindOr(byExponent))};
+    if (double number = 0; llvm::to_float(spelling, number))
+      result.constant = rounded(number, result.type);
   } else if (expr.kind == ExprKind::String) {
     result.type = {TypeCategory::Character, kindOr(1)};
     // Whether a backslash escapes, and what counts as one character beyond ASCII, depends on the compiler.

@@ -7,8 +7,6 @@
 namespace gpuls::fortran {
 namespace {
 
-int8_t combinedRank(int8_t left, int8_t right) { return left > 0 ? left : right > 0 ? right : std::min(left, right); }
-
 /// The number of ranges and vectors among subscripts.
 int8_t sectionRank(ValueList subscripts) {
   int8_t rank = 0;

@@ -36,7 +36,7 @@ enum class ValueKind : uint8_t {
   ArrayConstructor,
   /// Of the type `symbol`; operands may be Keywords.
   StructureConstructor,
-  /// A complex constant, a conditional expression or a list.
+  /// A complex constant or a list.
   Tuple,
   /// operands: variable, first, last, step (may be null), then the items
   ImpliedDo,
@@ -125,9 +125,28 @@ struct Value {
 };
 
 /// Visits a value and, where `visit` returns true, its operands.
-void walk(const Value& value, llvm::function_ref<bool(const Value&)> visit);
+void walk(const Value& value, const auto& visit) {
+  if (visit(value))
+    for (const Value* operand : value.operands)
+      if (operand)
+        walk(*operand, visit);
+}
+
 /// Whether the value or any operand in it, at any depth, satisfies the test.
-bool contains(const Value& value, llvm::function_ref<bool(const Value&)> test);
+bool contains(const Value& value, const auto& test) {
+  return test(value) ||
+         llvm::any_of(value.operands, [&](const Value* operand) { return operand && contains(*operand, test); });
+}
+
+/// The rank of an elemental operation on the two.
+inline int8_t combinedRank(int8_t left, int8_t right) {
+  return left > 0 ? left : right > 0 ? right : std::min(left, right);
+}
+/// It is a bare `:`.
+inline bool isFullRange(const Value& subscript) {
+  return subscript.kind == ValueKind::Range &&
+         llvm::count(subscript.operands, nullptr) == std::ssize(subscript.operands);
+}
 const Value& withoutParentheses(const Value& value);
 /// The value of `name = …` in a list, or null.
 const Value* findKeyword(ValueList values, llvm::StringRef name);

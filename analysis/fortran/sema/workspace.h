@@ -35,7 +35,7 @@ public:
     unsigned threads = 1;
   };
 
-  /// Work done so far, for tests and benchmarks.
+  /// Work done so far, by which tests see that an edit causes no more than it must.
   struct Counters {
     uint64_t statementsParsed = 0;
     uint64_t unitsBuilt = 0;

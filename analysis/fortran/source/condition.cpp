@@ -43,7 +43,7 @@ constexpr BinaryOperator binaryOperators[] = {
     {"!=", ".ne.", 7, [](Value a, Value b) -> Value { return a != b; }},
     {"/=", "", 7, [](Value a, Value b) -> Value { return a != b; }},
     {"<<", "", 9, [](Value a, Value b) -> Value { return b < 64 ? a << b : 0; }},
-    {">>", "", 9, [](Value a, Value b) -> Value { return b < 64 ? a >> b : 0; }},
+    {">>", "", 9, [](Value a, Value b) -> Value { return signedOf(a) >> std::min<Value>(b, 63); }},
     {"<=", ".le.", 8, [](Value a, Value b) -> Value { return signedOf(a) <= signedOf(b); }},
     {">=", ".ge.", 8, [](Value a, Value b) -> Value { return signedOf(a) >= signedOf(b); }},
     {"<", ".lt.", 8, [](Value a, Value b) -> Value { return signedOf(a) < signedOf(b); }},

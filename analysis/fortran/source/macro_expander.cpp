@@ -20,7 +20,7 @@ size_t skipDefinedOperand(llvm::StringRef text, size_t at) {
   return skipWord(text, at);
 }
 
-std::string inQuotes(llvm::StringRef text) {
+std::string stringified(llvm::StringRef text) {
   std::string result = "\"";
   for (const char c : text)
     result.append(c == '"' ? 2 : 1, c);
@@ -172,8 +172,8 @@ void MacroExpander::appendPart(const MacroPart& part, const Arguments& arguments
   case MacroPart::Kind::Text: return output.appendProduced(part.text, use);
   case MacroPart::Kind::Argument: expandRange(arguments[part.parameter], output, /*moreMayFollow=*/false); return;
   case MacroPart::Kind::PastedArgument: return output.appendProduced(arguments[part.parameter].text, use);
-  case MacroPart::Kind::QuotedArgument: return output.appendProduced(inQuotes(arguments[part.parameter].text), use);
-  case MacroPart::Kind::FileName: return output.appendProduced(inQuotes(file().path()), use);
+  case MacroPart::Kind::QuotedArgument: return output.appendProduced(stringified(arguments[part.parameter].text), use);
+  case MacroPart::Kind::FileName: return output.appendProduced(stringified(file().path()), use);
   case MacroPart::Kind::LineNumber:
     return output.appendProduced(std::to_string(file().lineOf(use.span.begin) + 1), use);
   }

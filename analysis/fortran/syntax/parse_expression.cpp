@@ -1,3 +1,4 @@
+#include "analysis/fortran/source/characters.h"
 #include "analysis/fortran/syntax/parser.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -44,8 +45,6 @@ Operator dottedOperator(llvm::StringRef word) {
       .CasesLower({"true", "false", ""}, Operator::None)
       .Default(Operator::Defined);
 }
-
-bool isQuote(char c) { return c == '\'' || c == '"'; }
 
 Name definedOperatorName(llvm::StringRef word) { return Name::of(("operator(." + word + ".)").str()); }
 
@@ -164,11 +163,11 @@ const Expr* Parser::unary() {
 const Expr* Parser::primary() {
   const uint32_t begin = position();
   if (atName())
-    return isQuote(charAt(begin + text().substr(begin).take_while(isNameCharacter).size())) ? string(begin)
-                                                                                            : designator();
+    return isQuoteMark(charAt(begin + text().substr(begin).take_while(isNameCharacter).size())) ? string(begin)
+                                                                                                : designator();
   if (atDigit() || (peek() == '.' && llvm::isDigit(charAt(begin + 1))))
     return number();
-  if (isQuote(peek()))
+  if (isQuoteMark(peek()))
     return string(begin);
   if (peek() == '[' || (peek() == '(' && charAt(skipBlanks(begin + 1)) == '/'))
     return arrayConstructor();
@@ -204,7 +203,7 @@ const Expr* Parser::number() {
   uint32_t end = begin;
   const auto skipDigits = [&] { end += text().substr(end).take_while(llvm::isDigit).size(); };
   skipDigits();
-  if (charAt(end) == '_' && isQuote(charAt(end + 1)))
+  if (charAt(end) == '_' && isQuoteMark(charAt(end + 1)))
     return string(begin);
   // A Hollerith constant has no type, like a BOZ one.
   if (uint32_t count = 0; !fixedForm() && charAt(end) == 'h' && !text().slice(begin, end).getAsInteger(10, count) &&

@@ -9,7 +9,7 @@ namespace gpuls::fortran {
 enum class StatementKind : uint8_t {
   // Statement
   Unrecognised,
-  /// It says nothing that analysis needs: FORMAT, SEQUENCE, an unknown directive.
+  /// It says nothing that analysis needs: FORMAT, ASSIGN, an unknown directive. SEQUENCE is told by its text.
   Ignored,
   MissingInclude,
   Contains,
@@ -116,7 +116,7 @@ enum class StatementKind : uint8_t {
   Return,
   Stop,
   Continue,
-  /// Image control, PAUSE, ASSIGN
+  /// Image control and PAUSE
   OtherAction,
 };
 

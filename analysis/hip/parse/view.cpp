@@ -2,8 +2,9 @@
 
 #include "analysis/hip/parse/broken_launches.h"
 #include "analysis/hip/parse/clang_command.h"
+#include "analysis/hip/parse/directive_recorder.h"
 #include "analysis/hip/parse/input_limits.h"
-#include "analysis/hip/parse/parse_recorders.h"
+#include "analysis/hip/parse/message_recorder.h"
 #include "analysis/hip/parse/run_time_bodies.h"
 #include "analysis/hip/parse/support_files.h"
 

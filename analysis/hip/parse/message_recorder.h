@@ -5,7 +5,6 @@
 namespace clang {
 class CompilerInstance;
 class DiagnosticConsumer;
-class PPCallbacks;
 } // namespace clang
 
 namespace gpuls::hip {
@@ -16,12 +15,5 @@ constexpr Rule clangRule{"clang", Severity::Error};
 /// kept, they also tell which instantiation they are about.
 std::unique_ptr<clang::DiagnosticConsumer> recordMessages(std::vector<ClangMessage>& messages, FileStore& files,
                                                           const clang::CompilerInstance* compiler = nullptr);
-
-inline bool testsLegacyMacro(llvm::StringRef directive) {
-  return directive.contains("__CUDA_ARCH__") || directive.contains("__HIP_PLATFORM_HCC__");
-}
-
-/// Logs the includes, the macros, and the chains that `ParseLog` keeps.
-std::unique_ptr<clang::PPCallbacks> recordDirectives(ParseLog& log, const Places& places);
 
 } // namespace gpuls::hip
