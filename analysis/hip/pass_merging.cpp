@@ -1,7 +1,7 @@
 #include "analysis/hip/pass_merging.h"
 
 #include "analysis/gpu/launch_rules.h"
-#include "analysis/hip/parse/parse_recorders.h"
+#include "analysis/hip/parse/message_recorder.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>

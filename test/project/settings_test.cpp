@@ -135,6 +135,11 @@ TEST_CASE("other vendors' spellings of forms, kinds and OpenMP are read") {
   CHECK(read(readFortranOptions, spelling) == read(readFortranOptions, plain));
 }
 
+TEST_CASE("the last option on saving locals holds") {
+  CHECK(read(readFortranOptions, "-fno-automatic").savesLocals);
+  CHECK_FALSE(read(readFortranOptions, "-Msave -Mnosave").savesLocals);
+}
+
 TEST_CASE("module folders, promoted reals and the register limit are read") {
   const FileSettings settings =
       read(readFortranOptions, "-Jj -J k -module-dir m -module-suffix .m -Ii -freal-4-real-8 -gpu=cc80,maxregcount:64");

@@ -3,7 +3,7 @@
 #include "analysis/fortran/edit/statement_editor.h"
 #include "analysis/fortran/flow/data_placement.h"
 #include "analysis/fortran/flow/uses.h"
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 namespace gpuls::fortran {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "analysis/fortran/flow/gpu_model.h"
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/sema/intrinsics.h"
 #include "analysis/fortran/syntax/queries.h"
 

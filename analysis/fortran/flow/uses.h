@@ -33,20 +33,5 @@ bool isBroken(const Action& action);
 const Symbol& variableOf(const Value& designator);
 /// The variable and components that a designator names, first to last.
 llvm::SmallVector<const Symbol*, 4> pathOf(const Value& designator);
-/// The part of the path whose declaration decides where the data lives; through ASSOCIATE, that of the selector.
-const Symbol& placingSymbol(const Value& designator);
-/// Unknown if its declaration has been reported.
-Memory trustedMemory(const Value& value);
-bool isHostArray(const Value& value);
-/// Whether `cutensorex` is in use, whose overloads let host code compute with device arrays.
-bool overloadsDeviceArrays(const Scope& scope);
-
 bool isLaunch(const Action& action);
-/// The loops that a `!$cuf` directive spreads over threads, outermost first, as far as the nest has them.
-llvm::SmallVector<const Action*, 3> mappedLoops(const Action& directive);
-/// Whether the statement is a branch that leaves one of them.
-bool leavesMappedLoop(const ParsedFile& file, const Action& branch);
-/// As `Action::space`, except that the host works out the bounds of mapped loops, where device data may stand too.
-Space spaceOf(const Action& action);
-
 } // namespace gpuls::fortran

@@ -2,8 +2,8 @@
 
 #include "analysis/fortran/flow/summary.h"
 #include "analysis/fortran/flow/uses.h"
-#include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/fortran/syntax/queries.h"
 
 #include <llvm/Support/SaveAndRestore.h>

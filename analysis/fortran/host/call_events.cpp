@@ -1,4 +1,5 @@
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/host/calls.h"
 #include "analysis/fortran/host/statement_events.h"
 #include "analysis/fortran/sema/intrinsics.h"

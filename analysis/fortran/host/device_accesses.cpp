@@ -1,6 +1,7 @@
 #include "analysis/fortran/host/device_accesses.h"
 
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/host/calls.h"
 #include "analysis/fortran/host/device_guards.h"
 #include "analysis/fortran/host/use_walker.h"

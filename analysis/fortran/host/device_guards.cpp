@@ -1,6 +1,7 @@
 #include "analysis/fortran/host/device_guards.h"
 
 #include "analysis/fortran/flow/body_graph.h"
+#include "analysis/fortran/flow/cuf_loops.h"
 #include "analysis/fortran/flow/thread_values.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/host/amounts.h"

@@ -6,7 +6,7 @@
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/host/device_accesses.h"
 #include "analysis/fortran/host/hidden_uses.h"
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 namespace gpuls::fortran {
 namespace {

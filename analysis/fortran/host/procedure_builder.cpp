@@ -3,7 +3,7 @@
 #include "analysis/fortran/flow/body_graph.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/host/hidden_uses.h"
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/fortran/syntax/queries.h"
 
 namespace gpuls::fortran {

@@ -1,8 +1,8 @@
 #include "analysis/fortran/host/roles.h"
 
 #include "analysis/fortran/flow/data_placement.h"
-#include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/scope.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 namespace gpuls::fortran {
 namespace {

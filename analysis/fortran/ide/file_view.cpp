@@ -1,5 +1,7 @@
 #include "analysis/fortran/ide/file_view.h"
 
+#include "analysis/fortran/sema/storage_size.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <numeric>

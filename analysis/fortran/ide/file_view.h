@@ -2,6 +2,7 @@
 
 #include "analysis/fortran/sema/file_analysis.h"
 #include "analysis/fortran/sema/lookup.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 namespace gpuls::fortran {
 

@@ -7,8 +7,8 @@
 #include "analysis/fortran/ide/doc_comments.h"
 #include "analysis/fortran/ide/intrinsic_docs.h"
 #include "analysis/fortran/ide/occurrences.h"
-#include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 #include <llvm/ADT/StringExtras.h>
 

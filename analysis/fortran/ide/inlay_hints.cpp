@@ -6,7 +6,7 @@
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/describe.h"
 #include "analysis/fortran/ide/implicit_clauses.h"
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 #include <llvm/Support/CheckedArithmetic.h>
 

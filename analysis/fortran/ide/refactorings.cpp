@@ -5,6 +5,7 @@
 #include "analysis/fortran/edit/procedures.h"
 #include "analysis/fortran/flow/data_placement.h"
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/ide/deferred_procedures.h"
 #include "analysis/fortran/ide/implicit_clauses.h"
 #include "analysis/fortran/ide/occurrences.h"

@@ -3,6 +3,7 @@
 #include "analysis/fortran/sema/extents.h"
 #include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/fortran/syntax/queries.h"
 
 #include <llvm/Support/SaveAndRestore.h>

@@ -1,7 +1,7 @@
 #include "analysis/fortran/launch/implied_block.h"
 
 #include "analysis/fortran/flow/uses.h"
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/fortran/syntax/queries.h"
 #include "analysis/gpu/target.h"
 

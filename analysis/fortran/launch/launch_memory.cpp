@@ -2,6 +2,7 @@
 
 #include "analysis/fortran/launch/layout.h"
 #include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 namespace gpuls::fortran::launching {
 namespace {

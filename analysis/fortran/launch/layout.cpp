@@ -1,6 +1,6 @@
 #include "analysis/fortran/launch/layout.h"
 
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/fortran/slice/slice_module.h"
 
 namespace gpuls::fortran::launching {

@@ -1,5 +1,6 @@
 #include "analysis/fortran/rules/check.h"
 
+#include "analysis/fortran/flow/cuf_loops.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/rules/cuda/families.h"
 #include "analysis/fortran/rules/cuda/host_data.h"

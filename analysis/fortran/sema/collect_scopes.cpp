@@ -1,3 +1,4 @@
+#include "analysis/fortran/flow/cuf_loops.h"
 #include "analysis/fortran/modules/builtin_modules.h"
 #include "analysis/fortran/sema/collector.h"
 #include "analysis/fortran/source/library_includes.h"

@@ -1,7 +1,7 @@
 #include "analysis/fortran/sema/draft_completion.h"
 
-#include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/fortran/sema/typer.h"
 
 #include <llvm/Support/MathExtras.h>

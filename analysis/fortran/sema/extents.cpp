@@ -1,9 +1,9 @@
 #include "analysis/fortran/sema/extents.h"
 
 #include "analysis/fortran/sema/constant_arrays.h"
-#include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
 #include "analysis/fortran/sema/linear_sum.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 #include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/StringExtras.h>

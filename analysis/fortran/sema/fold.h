@@ -22,11 +22,4 @@ const Value* componentValue(const Value& constructor, const Symbol& component);
 /// It reads a variable, and so is certainly no constant expression.
 bool readsVariable(const Value& value);
 
-std::optional<int64_t> extentOf(const Bounds& bounds, Evaluator evaluate = constantOf);
-/// Of a scalar or an explicit-shape array.
-std::optional<int64_t> elementCount(const Symbol& symbol, Evaluator evaluate = constantOf);
-std::optional<int64_t> elementBytes(const Symbol& symbol, Evaluator evaluate = constantOf);
-std::optional<int64_t> byteSize(const Symbol& symbol, Evaluator evaluate = constantOf);
-unsigned alignmentOf(const Type& type);
-
 } // namespace gpuls::fortran

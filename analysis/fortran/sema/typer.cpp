@@ -1,6 +1,7 @@
 #include "analysis/fortran/sema/typer.h"
 
 #include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 

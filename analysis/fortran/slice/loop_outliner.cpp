@@ -1,7 +1,7 @@
 #include "analysis/fortran/slice/loop_outliner.h"
 
-#include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/fortran/slice/loop_locals.h"
 #include "analysis/fortran/slice/parallel_loop.h"
 #include "analysis/fortran/slice/procedure_writer.h"

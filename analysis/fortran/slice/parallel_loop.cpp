@@ -1,5 +1,6 @@
 #include "analysis/fortran/slice/parallel_loop.h"
 
+#include "analysis/fortran/flow/cuf_loops.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/slice/offloaded_loops.h"
 #include "analysis/fortran/slice/slice_text.h"

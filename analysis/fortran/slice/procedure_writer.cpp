@@ -1,6 +1,6 @@
 #include "analysis/fortran/slice/procedure_writer.h"
 
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/fortran/slice/statement_writer.h"
 
 namespace gpuls::fortran::slicing {

@@ -1,7 +1,7 @@
 #include "analysis/hip/emit/kernel_emitter.h"
 
 #include "analysis/hip/emit/kernel_module.h"
-#include "analysis/hip/parse/parse_recorders.h"
+#include "analysis/hip/parse/message_recorder.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ASTDiagnostic.h>

@@ -131,6 +131,16 @@ bool readFormOption(OptionReader& reader, SettingsLayer& layer) {
   return true;
 }
 
+bool readSaveOption(OptionReader& reader, SettingsLayer& layer) {
+  if (reader.flag({"-Msave", "-fno-automatic", "-save", "-qsave"}))
+    layer.savesLocals = true;
+  else if (reader.flag({"-Mnosave", "-fautomatic", "-nosave", "-qnosave"}))
+    layer.savesLocals = false;
+  else
+    return false;
+  return true;
+}
+
 bool readKindOption(OptionReader& reader, SettingsLayer& layer) {
   if (reader.choice("-s", "default64"))
     layer.defaultRealKind = layer.defaultIntegerKind = 8;
@@ -229,7 +239,8 @@ SettingsLayer readFortranOptions(llvm::ArrayRef<std::string> arguments, llvm::St
   std::vector<std::string> moduleFolders;
   for (OptionReader reader(arguments, folder); !reader.done();) {
     if (readPreprocessorOption(reader, layer) || targets.readClangOption(reader) || readOffloadOption(reader, layer) ||
-        readFormOption(reader, layer) || readKindOption(reader, layer) || reader.valued({"-module-suffix"}))
+        readFormOption(reader, layer) || readKindOption(reader, layer) || readSaveOption(reader, layer) ||
+        reader.valued({"-module-suffix"}))
       continue;
     if (reader.valued({"-isystem"}))
       layer.includeDirs.push_back(reader.path());

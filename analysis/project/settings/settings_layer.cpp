@@ -112,6 +112,7 @@ void SettingsLayer::applyTo(FileSettings& settings) const {
   replace(settings.defaultRealKind, defaultRealKind);
   replace(settings.defaultIntegerKind, defaultIntegerKind);
   replace(settings.promotesReal4, promotesReal4);
+  replace(settings.savesLocals, savesLocals);
   replace(settings.maxRegisters, maxRegisters);
   replace(settings.hip, hip);
 }

@@ -30,6 +30,7 @@ struct SettingsLayer {
   std::optional<uint8_t> defaultRealKind;
   std::optional<uint8_t> defaultIntegerKind;
   std::optional<bool> promotesReal4;
+  std::optional<bool> savesLocals;
   std::optional<unsigned> maxRegisters;
   std::optional<bool> hip;
 

@@ -2,7 +2,7 @@
 
 #include "analysis/fortran/flow/gpu_model.h"
 #include "analysis/fortran/rules/check.h"
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/fortran/slice/offloaded_loops.h"
 #include "analysis/fortran/slice/patched_project.h"
 #include "analysis/gpu/figure_rules.h"

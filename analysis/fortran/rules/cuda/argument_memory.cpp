@@ -1,13 +1,15 @@
 #include "analysis/fortran/edit/declarations.h"
 #include "analysis/fortran/edit/procedures.h"
+#include "analysis/fortran/flow/cuf_loops.h"
 #include "analysis/fortran/flow/data_placement.h"
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/rules/cuda/families.h"
 #include "analysis/fortran/rules/cuda/memory_fixes.h"
 #include "analysis/fortran/sema/extents.h"
-#include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
 #include "analysis/fortran/sema/matching.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 namespace gpuls::fortran {
 namespace {

@@ -1,4 +1,5 @@
 #include "analysis/fortran/edit/procedures.h"
+#include "analysis/fortran/flow/cuf_loops.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/rules/cuda/families.h"
 #include "analysis/fortran/rules/language/call_forms.h"

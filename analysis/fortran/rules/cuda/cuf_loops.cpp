@@ -1,3 +1,4 @@
+#include "analysis/fortran/flow/cuf_loops.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/rules/cuda/families.h"
 #include "analysis/fortran/sema/fold.h"

@@ -1,4 +1,6 @@
+#include "analysis/fortran/flow/cuf_loops.h"
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/rules/cuda/families.h"
 #include "analysis/fortran/rules/cuda/memory_fixes.h"
 

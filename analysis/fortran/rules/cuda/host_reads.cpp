@@ -1,6 +1,7 @@
 #include "analysis/fortran/flow/pending_writes.h"
 #include "analysis/fortran/flow/reachability.h"
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/rules/cuda/families.h"
 #include "analysis/fortran/rules/cuda/host_data.h"
 #include "analysis/fortran/rules/cuda/memory_fixes.h"

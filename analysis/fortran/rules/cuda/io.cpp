@@ -1,6 +1,7 @@
 #include "analysis/fortran/edit/declarations.h"
 #include "analysis/fortran/flow/gpu_model.h"
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/rules/cuda/families.h"
 #include "analysis/fortran/rules/cuda/memory_fixes.h"
 #include "analysis/fortran/sema/lookup.h"

@@ -4,6 +4,7 @@
 #include "analysis/fortran/rules/cuda/families.h"
 #include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/gpu/launch_rules.h"
 
 #include <llvm/Support/CheckedArithmetic.h>

@@ -2,8 +2,9 @@
 
 #include "analysis/fortran/edit/declarations.h"
 #include "analysis/fortran/flow/uses.h"
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/sema/lookup.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 namespace gpuls::fortran {
 namespace {

@@ -1,5 +1,6 @@
 #include "analysis/fortran/edit/declarations.h"
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/rules/cuda/families.h"
 #include "analysis/fortran/rules/cuda/memory_fixes.h"
 #include "analysis/fortran/sema/intrinsics.h"

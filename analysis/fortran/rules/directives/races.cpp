@@ -5,7 +5,7 @@
 #include "analysis/fortran/directives/loop_sequences.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/rules/directives/families.h"
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/gpu/run_time_rules.h"
 
 namespace gpuls::fortran {

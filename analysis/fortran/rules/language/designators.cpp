@@ -1,7 +1,7 @@
 #include "analysis/fortran/rules/language/designators.h"
 
-#include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/intrinsics.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 namespace gpuls::fortran {
 namespace {

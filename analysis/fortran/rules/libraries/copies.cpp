@@ -1,4 +1,5 @@
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/rules/libraries/families.h"
 
 namespace gpuls::fortran {

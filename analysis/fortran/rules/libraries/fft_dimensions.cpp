@@ -1,6 +1,6 @@
 #include "analysis/fortran/rules/libraries/fft_dimensions.h"
 
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 namespace gpuls::fortran {
 namespace {

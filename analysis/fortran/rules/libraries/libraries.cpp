@@ -1,6 +1,7 @@
 #include "analysis/fortran/rules/libraries/libraries.h"
 
 #include "analysis/fortran/flow/uses.h"
+#include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/rules/language/expressions/switched_off_code.h"
 #include "analysis/fortran/rules/libraries/families.h"
 #include "analysis/fortran/sema/exactness.h"

@@ -2,7 +2,7 @@
 #include "analysis/fortran/rules/language/calls/families.h"
 #include "analysis/fortran/rules/language/designators.h"
 #include "analysis/fortran/sema/extents.h"
-#include "analysis/fortran/sema/fold.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 #include <llvm/Support/CheckedArithmetic.h>
 

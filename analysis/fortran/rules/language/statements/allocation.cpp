@@ -4,8 +4,8 @@
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/rules/language/statements/families.h"
 #include "analysis/fortran/sema/extents.h"
-#include "analysis/fortran/sema/fold.h"
 #include "analysis/fortran/sema/matching.h"
+#include "analysis/fortran/sema/storage_size.h"
 
 #include <llvm/ADT/StringSet.h>
 
