@@ -168,7 +168,9 @@ private:
     const Branch outer = branch_;
     branch_ = branchBehind(sentinel.kind);
     for (; !code.empty(); continues = false) {
-      const auto [first, rest] = code.split(';');
+      // A `;` in what may be a comment must not end a USE.
+      const bool isCut = !continues || code.find(';') < code.find('!');
+      const auto [first, rest] = isCut ? code.split(';') : std::pair(code, llvm::StringRef());
       readCode(text, trimBlanks(first), continues, sentinel.kind == Sentinel::Kind::Directive);
       code = rest;
     }
