@@ -32,6 +32,7 @@ NO_CODE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|^[ \t]*#[ \t]*(?:i
 # clangd answers for these too, with the declaration or the call that they stand in.
 KEYWORDS = set("auto const delete new operator return sizeof struct template this typedef typename using".split())
 EDIT_ROUNDS = 5
+SOURCES_AFTER_EACH_RENAME = 2
 # Lets the work that an edit starts come to an end.
 PAUSE_SECONDS = 2.0
 
@@ -208,12 +209,22 @@ def apply_edits(changes: Json) -> None:
         path.write_bytes(b"\n".join(lines))
 
 
+def sources_to_check(project: Project, edited: set[Path]) -> list[Path]:
+    """A few that show an edit: those edited, then those that name an edited header."""
+    includers = [
+        source
+        for source in project.sources
+        if source not in edited and any(path.name in source.read_text("latin-1") for path in edited)
+    ]
+    return (sorted(edited.intersection(project.sources)) + includers)[:SOURCES_AFTER_EACH_RENAME]
+
+
 def check_renames(project: Project) -> None:
-    """The renames build on each other, and Clang then reads every source file. New names keep the old length."""
-    originals = {path: path.read_bytes() for path in project.sources + project.headers}
+    """The renames build on each other. Clang reads a few sources after each, and all at the end."""
+    before = count_errors(project, project.sources)
     seconds: list[float] = []
     tried: set[str] = set()
-    refusals = 0
+    refusals = failures = 0
     with project.gpuls() as client:
         await_index(client, "HIP")
         for name, place in project.names():
@@ -224,6 +235,7 @@ def check_renames(project: Project) -> None:
             if not client.ask("prepareRename", place.path, place.line, place.column).result:
                 continue
             tried.add(name)
+            # With the old length, the places of the other names stay.
             new_name = f"q{len(tried):03}".ljust(len(name), "z")
             answer = client.ask("rename", place.path, place.line, place.column, newName=new_name)
             if answer.error:
@@ -231,18 +243,18 @@ def check_renames(project: Project) -> None:
                 print(f"{name} at {place} is refused: {answer.error['message']}", flush=True)
                 continue
             changes = answer.result["changes"]
-            print(f"{name} at {place}: {sum(map(len, changes.values()))} edits in {len(changes)} files", flush=True)
             seconds.append(answer.seconds)
             apply_edits(changes)
-    after = count_errors(project, project.sources)
-    for path, text in originals.items():
-        path.write_bytes(text)
-    before = count_errors(project, sorted({source for source, _ in +after}))
-    broken = after - before
+            edited = {Place.of(uri, edits[0]["range"]).path for uri, edits in changes.items()}
+            breaks = bool(count_errors(project, sources_to_check(project, edited)) - before)
+            failures += breaks
+            outcome = ", which bring errors" if breaks else ""
+            print(f"{name} at {place}: {sum(map(len, changes.values()))} edits in {len(edited)} files{outcome}")
+    broken = count_errors(project, project.sources) - before
     for source, side in broken:
         print(f"{source.name} has new errors in the {side} pass")
-    print(f"{len(seconds)} renames, median {statistics.median(seconds):.1f} s; {refusals} refused")
-    print(f"{len(broken)} of {len(after)} passes have new errors; {len(+before)} had errors before")
+    print(f"{len(seconds)} renames, median {statistics.median(seconds):.1f} s; {failures} failed, {refusals} refused")
+    print(f"{len(broken)} of {len(before)} passes have new errors; {len(+before)} had errors before")
 
 
 def main() -> None:
