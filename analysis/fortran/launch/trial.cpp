@@ -1,5 +1,6 @@
 #include "analysis/fortran/launch/trial.h"
 
+#include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/launch/launch_builder.h"
 #include "analysis/fortran/launch/sites.h"
 #include "analysis/runs/scenarios.h"
@@ -20,14 +21,14 @@ std::vector<int64_t> numbersOf(const runs::Launch& launch) {
   if (!scenario)
     return {};
   std::vector<int64_t> numbers;
-  const auto add = [&](std::optional<Term> term) {
+  const auto add = [&](std::optional<runs::Term> term) {
     numbers.push_back(term ? scenario->values[*term].number.value_or(0) : -1);
   };
   const auto addDatum = [&](const runs::Datum& datum) {
     add(datum.kind == runs::Datum::Kind::Integer ? std::optional(datum.term) : std::nullopt);
     numbers.push_back(datum.buffer);
   };
-  llvm::for_each(llvm::concat<const Term>(launch.grid, launch.block), add);
+  llvm::for_each(llvm::concat<const runs::Term>(launch.grid, launch.block), add);
   add(launch.dynamicBytes);
   llvm::for_each(launch.parameters, addDatum);
   for (const runs::Buffer& buffer : launch.buffers) {
