@@ -1,5 +1,6 @@
 #include "analysis/project/project.h"
 
+#include "analysis/base/text_search.h"
 #include "analysis/project/files/hip_includes.h"
 #include "analysis/project/files/paths.h"
 #include "analysis/project/settings/style_files.h"
@@ -13,7 +14,7 @@ namespace paths = llvm::sys::path;
 static bool hasDirectives(llvm::StringRef path, FileStore& files) {
   const auto file = files.read(files.idOf(path));
   const llvm::StringRef text = file ? (*file)->text() : "";
-  return text.contains_insensitive("$acc") || text.contains_insensitive("$omp");
+  return containsInAnyCase(text, "$acc") || containsInAnyCase(text, "$omp");
 }
 
 Project::Project(FileStore& files, Observers observers)

@@ -3,6 +3,7 @@
 #include "analysis/configuration/option_inference.h"
 #include "analysis/fortran/rules/check.h"
 #include "analysis/fortran/rules/language/families.h"
+#include "analysis/project/settings/add_define.h"
 #include "server/engine/fortran/finding_merging.h"
 #include "server/engine/fortran/presentation.h"
 #include "server/engine/hip/neighbours.h"

@@ -7,7 +7,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto pauseBeforeReadingHip = 100ms;
+constexpr auto pauseBeforeReadingHip = 50ms;
 constexpr auto pauseBeforeCompilingHip = 500ms;
 constexpr auto pauseBeforeCompiling = 200ms;
 constexpr auto pauseBeforeOtherConfigurations = 400ms;

@@ -1,5 +1,6 @@
 #include "analysis/fortran/ide/refactorings.h"
 #include "analysis/fortran/ide/unused_names.h"
+#include "analysis/project/settings/add_define.h"
 #include "server/engine/file_writing.h"
 #include "server/engine/fix_selection.h"
 #include "server/lsp/features.h"

@@ -48,6 +48,17 @@ const std::string races = " !! warning: data-race|";
 
 } // namespace
 
+TEST_CASE("a sum that only one iteration adds to needs no clause") {
+  checkBodies({
+      ompLoop + "if (i < 2) s = s + a(i)|end do",
+      ompLoop + "if (i > 1) cycle|s = s + a(i)|end do",
+      ompLoop + "if (i > 1) s = s + a(i)" + needsReduction + "end do",
+      ompLoop + "if (i < 9) s = s + a(i)" + needsReduction + "end do",
+      ompLoop + "if (idx(i) < 2) s = s + a(i)" + needsReduction + "end do",
+      "!$omp parallel do|do i = 1, 2|if (i == 1) then|b(1) = 0|else|s = s + a(i)|end if|end do",
+  });
+}
+
 TEST_CASE("a temporary that iterations share needs a private clause") {
   checkBodies({
       ompLoop + "t = a(i)" + needsPrivate + "b(i) = t * t|end do",

@@ -184,6 +184,7 @@ TEST_CASE("a loop is offered to the device as deep as its trips are independent"
       {"if (a(i, j) > 0) kept = i", ""},
       {"if (a(i, j) > 0) then\nt = 1\nelse\na(i, j) = t\nend if", ""},
       {"write (7, *) i", ""},
+      {"print *, a(i, j)", ""},
       {"call random_number(t)", ""},
   }));
   INFO(body);
@@ -202,6 +203,13 @@ TEST_CASE("a refactoring that would damage the code is not offered") {
       {arrays + "do i = 1, 8\na(i) = 1\n#ifdef X\na(i + 1) = a(i)\n#endif\nend do", "^do i"},
       {arrays + "do i = 1, 8\nblock\nreal, save :: q\nq = q + 1\na(i) = q\nend block\nend do", "^do i"},
       {arrays + "!$omp simd\ndo i = 1, 8\na(i) = 1\nend do", "^do i"},
+      {"type t\nreal, device, pointer :: p(:)\nend type\ntype(t), managed :: u, v\ndo i = 1, 8\nu%p(i) = v%p(i + "
+       "1)\nend do",
+       "^do i"},
+      {"type t\nreal :: a(3)\ninteger :: n\nend type\ntype(t) :: v\nv = t([1., 2., 3.], 3)", ":: ^a"},
+      {kernel +
+           "use m\nuse cudafor\n#ifndef A\ninteger :: i\n#endif\n#ifndef B\nprint *, 1\n#endif\ncall k<<<1, 1>>>()",
+       "call ^k"},
       {"type t\nsequence\nreal :: a(3)\nend type", ":: ^a"},
       {"subroutine s(a)\ncharacter(*) :: a(3)", ":: ^a"},
       {kernel + "use m\n!@cuf call k<<<1, 1>>>()", "call ^k"},
@@ -219,6 +227,10 @@ TEST_CASE("a refactoring that would damage the code is not offered") {
 TEST_CASE("a new declaration stays outside the conditional that the executable part starts with") {
   CHECK_THAT(refactored("!- a.CUF\nmodule m\nuse cudafor\ncontains\nattributes(global) subroutine k()\nend\n"
                         "subroutine s\ninteger :: i\n#ifndef QUIET\nprint *, 1\n#endif\ncall k<<<1, 1>>>()\nend\nend\n",
+                        "call ^k", "Check for an error"),
+             Contains("integer :: launch_status\n#ifndef QUIET"));
+  CHECK_THAT(refactored("!- a.CUF\nmodule m\nuse cudafor\ncontains\nattributes(global) subroutine k()\nend\n"
+                        "subroutine s\n#ifndef QUIET\nprint *, 1\n#endif\ncall k<<<1, 1>>>()\nend\nend\n",
                         "call ^k", "Check for an error"),
              Contains("integer :: launch_status\n#ifndef QUIET"));
 }

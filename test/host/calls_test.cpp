@@ -111,6 +111,18 @@ TEST_CASE("a size that a callee changes is another afterwards") {
   checkMarks(with("call shrink()\nallocate(a(n))\na(1:n + 1) = 0 !! warning: out-of-bounds"));
 }
 
+TEST_CASE("some thread of a team takes each way through a test") {
+  const std::string start = "subroutine s(me)\ninteger :: me, threads\n";
+  checkMarks(start + "!$omp parallel\nif (me == 0) threads = 4\n!$omp end parallel\nprint *, threads\nend\n");
+  checkMarks(start + "if (me == 0) threads = 4\nprint *, threads !! warning: uninitialized-read\nend\n");
+}
+
+TEST_CASE("a call under a test of the index may end a loop early") {
+  const std::string start = "real :: a(10)\ndo i = 1, 11\n";
+  checkMarks(start + "if (i > 10) call die()\na(i) = 0\nend do\nend\n");
+  checkMarks(start + "call note()\na(i) = 0 !! warning: out-of-bounds\nend do\nend\n");
+}
+
 TEST_CASE("an option may save all local variables") {
   const std::string start =
       "subroutine s(first)\nlogical :: first\nreal, allocatable :: a(:)\nif (first) allocate(a(9))\na(1) = 0";

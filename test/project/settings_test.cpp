@@ -1,3 +1,4 @@
+#include "analysis/project/settings/add_define.h"
 #include "analysis/project/settings/compiler_options.h"
 #include "test/project/project_fixture.h"
 

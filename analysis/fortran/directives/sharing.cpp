@@ -2,6 +2,7 @@
 
 #include "analysis/fortran/directives/declarations.h"
 #include "analysis/fortran/flow/data_placement.h"
+#include "analysis/fortran/flow/loop_index.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/sema/intrinsics.h"
 
@@ -22,13 +23,6 @@ Role roleOfMapType(const OffloadClause& clause) {
   if (clause.hasWord("release") || clause.hasWord("delete"))
     return Role::Unknown;
   return clause.hasWord("alloc") || clause.hasWord("storage") ? Role::Created : Role::Copied;
-}
-
-bool isIndexOf(const Action& loop, const Symbol& variable) {
-  if (loop.kind == StatementKind::Do)
-    return !loop.operands.empty() && loop.operands.front()->symbol == &variable;
-  return (loop.kind == StatementKind::DoConcurrent || loop.kind == StatementKind::Forall) &&
-         llvm::any_of(loop.controls, [&](const Value* index) { return index->symbol == &variable; });
 }
 
 bool holdsLoopOver(llvm::ArrayRef<const Action*> actions, const Symbol& variable) {

@@ -88,7 +88,8 @@ private:
                });
              });
     };
-    return hasOnePlace(write) && (setting_.loop || !isConditional(write)) &&
+    const bool anyGuardMayPickOne = !setting_.loop || tripCountOf(*setting_.loop) == 2;
+    return hasOnePlace(write) && !(anyGuardMayPickOne && isConditional(write)) &&
            llvm::none_of(guards(write),
                          [&](const Guard& guard) { return variation_.singlesOut(guard) || sharesOutElements(guard); });
   }

@@ -1,5 +1,6 @@
 #include "analysis/fortran/directives/variation.h"
 
+#include "analysis/fortran/flow/thread_values.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/syntax/queries.h"
 
@@ -116,6 +117,14 @@ bool Variation::singlesOut(const Guard& guard) const {
     return identifies(condition);
   if (condition.op == Operator::Equal || condition.op == Operator::NotEqual)
     return (condition.op == Operator::Equal) == guard.holds && identifies(condition);
+  // As `i < 2` does, or `me > 0` where it fails.
+  const auto admitsOnlyFirst = [&](const Value& side, Operator op, const Value& bound) {
+    const bool isUpperBound = guard.holds == (op == Operator::Less || op == Operator::LessEqual);
+    const int64_t highest = op == Operator::Less || op == Operator::GreaterEqual ? 2 : 1;
+    return isUpperBound && bound.integer() && *bound.integer() <= highest && identifies(side);
+  };
+  if (isComparison(condition.op))
+    return eitherWay(condition, admitsOnlyFirst);
   return condition.op >= Operator::Not && llvm::any_of(condition.operands, [&](const Value* operand) {
            return singlesOut({operand, guard.holds != (condition.op == Operator::Not)});
          });

@@ -215,16 +215,22 @@ Edits addDeclarations(const ParsedFile& file, const Scope& scope, llvm::ArrayRef
   // The line above gives the indentation, unless it may not always be compiled.
   const SourceStatement& above = file.source->statements[end ? end - 1 : 0];
   const Location below = file.source->statements[end].extent;
-  // Where conditionals only open between the two, the line above is the one that every build has.
-  const auto isOtherDirective = [](llvm::StringRef line) {
-    return (line = line.ltrim()).consume_front("#") && !line.ltrim().starts_with("if");
-  };
-  const bool followsDeclaration =
-      end > scope.begin + 1 && !above.conditional && above.extent.file == below.file &&
-      llvm::none_of(llvm::split(file.textOf(below.file).text({above.extent.span.end, below.span.begin}), '\n'),
-                    isOtherDirective);
-  return followsDeclaration ? StatementEditor(file, end - 1).insertAfter(lines)
-                            : StatementEditor(file, end).insertBefore(lines);
+  const llvm::StringRef between = end > scope.begin && above.extent.file == below.file
+                                      ? file.textOf(below.file).text({above.extent.span.end, below.span.begin})
+                                      : "";
+  bool opensConditional = false;
+  bool hasOtherDirective = false;
+  for (llvm::StringRef line : llvm::split(between, '\n'))
+    if ((line = line.ltrim()).consume_front("#")) {
+      line = line.ltrim();
+      opensConditional = line.starts_with("if") || (opensConditional && !line.starts_with("endif"));
+      hasOtherDirective |= !line.starts_with("if");
+    }
+  const bool isAboveInEveryBuild =
+      end > scope.begin && !above.conditional && above.extent.file == below.file && !hasOtherDirective;
+  if (isAboveInEveryBuild && (end > scope.begin + 1 || opensConditional))
+    return StatementEditor(file, end - 1).insertAfter(lines);
+  return opensConditional ? Edits() : StatementEditor(file, end).insertBefore(lines);
 }
 
 Edits addUse(const ParsedFile& file, const Scope& scope, llvm::StringRef module) {

@@ -1,6 +1,7 @@
 #include "analysis/fortran/flow/body_graph.h"
 
 #include "analysis/fortran/sema/jumps.h"
+#include "analysis/fortran/syntax/branches.h"
 
 #include <llvm/ADT/Sequence.h>
 
@@ -15,7 +16,8 @@ using flow::Node;
 } // namespace
 
 bool startsBranch(const Action& action) {
-  return llvm::is_contained({Kind::ElseIf, Kind::Else, Kind::Case, Kind::TypeGuard, Kind::RankCase}, action.kind);
+  // All blocks of a WHERE run.
+  return startsBranch(action.kind) && action.kind != Kind::ElseWhere;
 }
 
 class BodyGraph::Builder {

@@ -19,6 +19,16 @@ constexpr int64_t defaultQueue = -1;
 
 bool concernsDevice(const Region& region) { return region.isOpenAcc() || region.form().name.contains("target"); }
 
+/// The threads of a team take both ways through a test, as in `if (me == 0) count = n`.
+void escapeWhatSomeThreadsWrite(ProcedureBuilder& builder, const Region& team) {
+  for (const Action* action : team.actions)
+    if (action->parent && team.encloses(action->parent->index) && !isDoLoop(action->parent->kind))
+      forEachPerhapsDefined(*action, [&](const Symbol& variable, const Value*) {
+        if (const host::PlaceId place = builder.placeOf(variable); place != host::noPlace && !isOnGpu(variable))
+          builder.add(host::Escape{place}, builder.locateStatement());
+      });
+}
+
 /// Each device has data of its own, so a body that turns from one to another is not followed.
 bool switchesDevices(const ParsedFile& file, const Body& body, StatementIndex firstUse) {
   for (StatementIndex index = firstUse; index < body.scope->end; ++index)
@@ -140,6 +150,8 @@ void DirectiveEvents::atDirective(StatementIndex directive) {
       open(*region);
   } else if (!region || !dialect_ || !(concernsDevice(*region) || isBesideLaunch())) {
     escapeNamesIn(builder_, file.source->statements[directive].text);
+    if (region && region->index == directive && region->has("parallel"))
+      escapeWhatSomeThreadsWrite(builder_, *region);
     builder_.add(host::Wait{}, builder_.locateStatement());
   }
 }

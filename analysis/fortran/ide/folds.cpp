@@ -1,16 +1,12 @@
 #include "analysis/fortran/ide/folds.h"
 
 #include "analysis/fortran/ide/region_outline.h"
+#include "analysis/fortran/syntax/branches.h"
 
 namespace gpuls::fortran {
 namespace {
 
 using Kind = StatementKind;
-
-bool startsBranch(Kind kind) {
-  return kind == Kind::ElseIf || kind == Kind::Else || kind == Kind::ElseWhere || kind == Kind::Case ||
-         kind == Kind::TypeGuard || kind == Kind::RankCase;
-}
 
 class Folder {
 public:

@@ -41,6 +41,8 @@ void collect(const Action& construct, std::vector<const Action*>& actions) {
   }
 }
 
+bool prints(const Action& action) { return action.kind == Kind::Print || action.kind == Kind::Write; }
+
 /// Whether two different variables may share storage.
 bool mayOverlap(const Symbol& one, const Symbol& other) {
   const auto points = [](const Symbol& symbol) {
@@ -64,7 +66,9 @@ public:
   bool areIndependent() const {
     const Symbol* index = loop_.operands[0]->symbol;
     return index && isDeadAfter_(*index) &&
-           llvm::none_of(actions_, [&](const Action* action) { return isBroken(*action) || jumps(*action); }) &&
+           llvm::none_of(
+               actions_,
+               [&](const Action* action) { return isBroken(*action) || jumps(*action) || prints(*action); }) &&
            llvm::all_of(defined_, [&](const Symbol* variable) { return isEachTripsOwn(*variable); });
   }
 
@@ -160,8 +164,15 @@ private:
   }
 
   bool hasAlias(const Symbol& variable) const {
+    std::vector<const Symbol*> ownParts{&variable};
+    for (const Mention& mention : mentionsOf(variable))
+      llvm::append_range(ownParts, pathOf(*mention.designator));
+    const auto overlapsOwn = [&](const Symbol* other) {
+      return llvm::any_of(ownParts, [&](const Symbol* own) { return mayOverlap(*own, *other); });
+    };
     const auto overlaps = [&](const Value& part) {
-      return part.isVariable() && &variableOf(part) != &variable && mayOverlap(variableOf(part), variable);
+      return part.isVariable() && &variableOf(part) != &variable &&
+             (overlapsOwn(&variableOf(part)) || llvm::any_of(pathOf(part), overlapsOwn));
     };
     bool found = false;
     for (const Action* action : actions_)

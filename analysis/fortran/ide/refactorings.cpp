@@ -213,11 +213,34 @@ bool takesDeviceData(const Scope& scope) {
   return scope.kind != ScopeKind::InterfaceBody && scope.kind != ScopeKind::BlockData;
 }
 
+/// A further component would shift the values of a constructor that names none.
+bool hasConstructors(const Query& query, const Scope& scope) {
+  if (scope.kind != ScopeKind::DerivedType)
+    return false;
+  const auto constructs = [&](const Value& part) {
+    return part.kind == ValueKind::StructureConstructor && part.symbol->name == scope.symbol->name;
+  };
+  for (const FileId file : query.workspace.filesMentioning(scope.symbol->name.str())) {
+    const FileAnalysisPtr user = query.workspace.analyse(file, query.cancellation);
+    bool found = !user;
+    for (const Body& body : user ? llvm::ArrayRef(user->bodies) : llvm::ArrayRef<Body>()) {
+      for (const Symbol* symbol : body.scope->declared)
+        found |= symbol->value && contains(*symbol->value, constructs);
+      for (const Action* action : body.all)
+        forEachValue(*action, [&](const Value& value) { found |= contains(value, constructs); });
+    }
+    if (found)
+      return true;
+  }
+  return false;
+}
+
 void offerDeviceCopy(const Query& query, std::vector<Fix>& offers) {
   const Symbol* array = query.view.syntax.cuda ? nameAt(query.view, query.offset).symbol() : nullptr;
   if (!array || array->kind != SymbolKind::Variable || array->rank <= 0 || !isHostOnly(array->memory) ||
       array->shape == Shape::AssumedSize || array->type.polymorphic || array->isBuiltin() ||
-      array->type.is(TypeCategory::Character) || !takesDeviceData(*array->owner))
+      array->type.is(TypeCategory::Character) || !takesDeviceData(*array->owner) ||
+      hasConstructors(query, *array->owner))
     return;
   const ParsedFilePtr file = array->owner->unit->syntax();
   const StatementIndex index = array->site.statement;

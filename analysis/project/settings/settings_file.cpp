@@ -223,18 +223,6 @@ private:
   std::vector<Diagnostic>& problems_;
 };
 
-bool isBlank(const SourceFile& file) { return file.text().substr(file.contentBegin()).trim().empty(); }
-
-/// Makes `item` the first in a container, laid out like the one that is first now.
-TextEdit insertFirst(const SourceFile& file, const JsonDocument& document, const Pointer& container, std::string item) {
-  const uint32_t inside = document.insideOf(container);
-  const llvm::StringRef rest = file.text().substr(inside);
-  const llvm::StringRef indent = rest.drop_back(rest.ltrim().size());
-  if (!document.root().at(container).empty())
-    item = indent.str() + item + (indent.empty() ? ", " : ",");
-  return {{file.id(), {inside, inside}}, std::move(item)};
-}
-
 } // namespace
 
 void SettingsSection::applyTo(FileSettings& settings, Language language) const {
@@ -244,7 +232,7 @@ void SettingsSection::applyTo(FileSettings& settings, Language language) const {
 
 std::optional<Settings> readSettings(const SourceFile& file, llvm::StringRef folder, FileStore& files,
                                      std::vector<Diagnostic>& problems) {
-  if (isBlank(file))
+  if (file.text().substr(file.contentBegin()).trim().empty())
     return Settings();
   const size_t problemsBefore = problems.size();
   const auto document = JsonDocument::parse(file, /*keepPlaces=*/true, problems);
@@ -254,23 +242,6 @@ std::optional<Settings> readSettings(const SourceFile& file, llvm::StringRef fol
   if (problems.size() > problemsBefore)
     return std::nullopt;
   return settings;
-}
-
-std::optional<TextEdit> addDefine(const SourceFile& file, llvm::StringRef macro) {
-  const std::string item = Json(macro.str()).dump(-1, ' ', false, Json::error_handler_t::replace);
-  const std::string member = "\"defines\": [" + item + "]";
-  if (isBlank(file))
-    return TextEdit{{file.id(), {file.contentBegin(), file.contentBegin()}},
-                    llvm::formatv("{{{0}  {1}{0}}{0}", file.lineEnd(), member)};
-  std::vector<Diagnostic> problems;
-  const auto document = JsonDocument::parse(file, /*keepPlaces=*/true, problems);
-  if (!document || !document->root().is_object())
-    return std::nullopt;
-  if (!document->root().contains("defines"))
-    return insertFirst(file, *document, Pointer(), member);
-  if (!document->root()["defines"].is_array())
-    return std::nullopt;
-  return insertFirst(file, *document, Pointer("/defines"), item);
 }
 
 } // namespace gpuls

@@ -46,8 +46,4 @@ inline constexpr llvm::StringRef settingsKeys[] = {"targets", "defines",  "ignor
 std::optional<Settings> readSettings(const SourceFile& file, llvm::StringRef folder, FileStore& files,
                                      std::vector<Diagnostic>& problems);
 
-/// The edit that adds a macro to `defines`, leaving the rest as it is. An empty file gets all that it needs.
-/// Null if the file is broken.
-std::optional<TextEdit> addDefine(const SourceFile& file, llvm::StringRef macro);
-
 } // namespace gpuls

@@ -20,6 +20,20 @@ bool mayLeave(const Action& action) {
          llvm::any_of(action.children, [](const Action* child) { return mayLeave(*child); });
 }
 
+/// A call under a test of the index may end the program before the trip that goes too far.
+bool callsOnTestOf(const Value& index, const Action& action) {
+  const auto isCall = [](const Action* child) { return child->kind == Kind::Call; };
+  return (action.kind == Kind::If || action.kind == Kind::IfThen) && !action.operands.empty() &&
+         contains(*action.operands.front(), [&](const Value& part) { return part.symbol == index.symbol; }) &&
+         llvm::any_of(action.children, isCall);
+}
+
+bool runsAllTrips(const Action& loop) {
+  return loop.operands.size() >= 3 && !mayLeave(loop) && llvm::none_of(loop.children, [&](const Action* child) {
+           return callsOnTestOf(*loop.operands.front(), *child);
+         });
+}
+
 /// Tries the subscripts of the statements that run on every trip, with the first and the last value of each index.
 class SubscriptCheck {
 public:
@@ -31,7 +45,7 @@ public:
         continue;
       if (action->kind == Kind::Assignment || action->kind == Kind::Print || action->kind == Kind::Write)
         checkStatement(*action);
-      if (action->kind == Kind::Do && action->operands.size() >= 3 && !mayLeave(*action)) {
+      if (action->kind == Kind::Do && runsAllTrips(*action)) {
         walkLoop(*action);
       } else if (!action->children.empty()) {
         // A test may keep the first or the last trip away.

@@ -1,19 +1,19 @@
 #include "analysis/base/wording.h"
 #include "analysis/fortran/rules/language/declarations/checks.h"
 #include "analysis/fortran/rules/language/declarations/constancy.h"
+#include "analysis/fortran/rules/language/kinds.h"
 
 #include <llvm/ADT/SetVector.h>
 
 namespace gpuls::fortran::declaration_rules {
 namespace {
 
-/// Whether any of nvfortran, flang and gfortran has the kind.
 bool isKindOf(TypeKeyword keyword, int64_t kind) {
   switch (keyword) {
   case TypeKeyword::Real:
-  case TypeKeyword::Complex: return llvm::is_contained({2, 3, 4, 8, 10, 16}, kind);
-  case TypeKeyword::Character: return llvm::is_contained({1, 2, 4}, kind);
-  default: return llvm::is_contained({1, 2, 4, 8, 16}, kind);
+  case TypeKeyword::Complex: return isKind(kind, TypeCategory::Real);
+  case TypeKeyword::Character: return isKind(kind, TypeCategory::Character);
+  default: return isKind(kind, TypeCategory::Integer);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/fortran/rules/language/expressions/checks.h"
 #include "analysis/fortran/rules/language/expressions/value_facts.h"
+#include "analysis/fortran/rules/language/kinds.h"
 #include "analysis/fortran/sema/constant_arrays.h"
 #include "analysis/fortran/sema/fold.h"
 
@@ -11,13 +12,6 @@ namespace gpuls::fortran::expressions {
 namespace {
 
 bool fitsKind(int64_t number, unsigned kind) { return kind == 0 || kind >= 8 || llvm::isIntN(8 * kind, number); }
-
-/// The kinds that some compiler has.
-bool isKind(int64_t kind, TypeCategory category) {
-  if (category == TypeCategory::Real || category == TypeCategory::Complex)
-    return llvm::is_contained<int64_t>({2, 3, 4, 8, 10, 16}, kind);
-  return kind > 0 && llvm::isPowerOf2_64(kind) && kind <= (category == TypeCategory::Character ? 4 : 16);
-}
 
 bool checkDigits(const Place& place, const Value& literal) {
   const llvm::StringRef text = place.textOf(literal);

@@ -1,16 +1,12 @@
 // What an executable construct, or an IF, WHERE or FORALL statement, may hold.
 
 #include "analysis/fortran/rules/language/statements/families.h"
+#include "analysis/fortran/syntax/branches.h"
 
 namespace gpuls::fortran {
 namespace {
 
 using Kind = StatementKind;
-
-bool startsBranch(Kind kind) {
-  return llvm::is_contained({Kind::ElseIf, Kind::Else, Kind::ElseWhere, Kind::Case, Kind::TypeGuard, Kind::RankCase},
-                            kind);
-}
 
 /// Null unless the construct is a SELECT.
 const char* branchWordsOf(Kind select) {

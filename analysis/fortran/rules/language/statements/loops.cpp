@@ -1,5 +1,6 @@
 // DO, DO CONCURRENT and FORALL: their headers, and that nothing inside changes their variables.
 
+#include "analysis/fortran/flow/loop_index.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/rules/language/statements/families.h"
 #include "analysis/fortran/source/characters.h"
@@ -87,13 +88,6 @@ void checkLocalities(const StatementCheck& check, ValueList names, uint32_t head
   }
 }
 
-bool isVariableOf(const Action& loop, const Symbol& variable) {
-  if (loop.kind == Kind::Do)
-    return !loop.operands.empty() && loop.operands.front()->symbol == &variable;
-  return (loop.kind == Kind::DoConcurrent || loop.kind == Kind::Forall) &&
-         llvm::any_of(loop.controls, [&](const Value* index) { return index->symbol == &variable; });
-}
-
 void forEachDefinedInList(ValueList items, bool isInput, ValueVisitor visit) {
   for (const Value* item : items) {
     if (item->kind == ValueKind::ImpliedDo) {
@@ -167,7 +161,7 @@ void checkDoVariablesKept(RuleContext& context, const Action& action) {
     if (defined.kind != ValueKind::Object || defined.rank != 0)
       return;
     for (const Action* loop = action.parent; loop; loop = loop->parent)
-      if (isVariableOf(*loop, *defined.symbol)) {
+      if (isIndexOf(*loop, *defined.symbol)) {
         context
             .report(relaxed(context, doVariableChanged, Nvfortran::Warns), action, defined.span,
                     context.inQuotes(action, defined) + " is the variable of a loop around this statement, so it " +
