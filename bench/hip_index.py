@@ -171,8 +171,9 @@ def compare_references(project: Project) -> None:
     with project.gpuls() as ours, project.clangd() as theirs:
         for path in files:
             open_file(theirs, path)
-        await_index(theirs, "indexing")
-        await_index(ours, "HIP")
+        # A server shows no progress until its client has answered.
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(await_index, (theirs, ours), ("indexing", "HIP")))
         for name, place in project.names():
             if place.path not in files or counts["names"] == project.options.count:
                 continue

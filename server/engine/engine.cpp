@@ -5,6 +5,7 @@
 #include "analysis/fortran/rules/language/families.h"
 #include "analysis/project/settings/add_define.h"
 #include "server/engine/fortran/finding_merging.h"
+#include "server/engine/fortran/kernel_service.h"
 #include "server/engine/fortran/presentation.h"
 #include "server/engine/hip/neighbours.h"
 #include "server/engine/ignore_comments.h"
@@ -225,7 +226,7 @@ GpuFindings Engine::compile(const CompileJob& job, const Cancellation& cancellat
   };
   GpuFindings findings;
   if (job.kernels)
-    findings = FortranKernelService::compile(*job.kernels, cancellation, progress);
+    findings = compileFortranKernels(*job.kernels, cancellation, progress);
   else if (job.context.language == Language::Hip)
     findings = hip_.check(job.context.file, job.context.settings, job.generatesCode, cancellation, showEarly);
   llvm::append_range(findings.missingTools, unknownTargetNotes(job.context));

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "analysis/configuration/configurations.h"
-#include "server/engine/fortran/kernel_service.h"
+#include "analysis/gpu/kernel_progress.h"
+#include "server/engine/fortran/kernel_cutter.h"
 #include "server/engine/fortran/workspaces.h"
 #include "server/engine/hip/service.h"
 

@@ -119,7 +119,10 @@ TEST_CASE("every prefix of a file is analysed without a new error above the cut"
       for (const Diagnostic& finding : project.findings()) {
         INFO(sample.name << " cut at " << cut << ": " << finding.message);
         const auto isSame = [&](const Diagnostic& other) { return other.location.span == finding.location.span; };
-        const bool above = lastEnd != std::string::npos && finding.location.span.begin < lastEnd;
+        // An interface block holds whole subroutines, and may be what the cut leaves open.
+        const bool isCutOpen = finding.message == "this has no 'end interface'" &&
+                               prefix.find("end interface", finding.location.span.begin) == std::string::npos;
+        const bool above = lastEnd != std::string::npos && finding.location.span.begin < lastEnd && !isCutOpen;
         CHECK((!above || finding.severity != Severity::Error || llvm::any_of(expected, isSame)));
       }
     }

@@ -212,8 +212,8 @@ private:
 
 } // namespace
 
-GpuFindings FortranKernelService::compile(const KernelJobs& jobs, const Cancellation& cancellation,
-                                          const KernelProgress& progress) {
+GpuFindings compileFortranKernels(const KernelJobs& jobs, const Cancellation& cancellation,
+                                  const KernelProgress& progress) {
   std::vector<KernelRun> kernels;
   kernels.reserve(jobs.kernels.size());
   for (size_t index = 0; index < jobs.kernels.size(); ++index)

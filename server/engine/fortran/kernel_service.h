@@ -1,27 +1,13 @@
 #pragma once
 
 #include "analysis/base/cancellation.h"
-#include "analysis/gpu/gpu_findings.h"
+#include "analysis/gpu/kernel_progress.h"
 #include "server/engine/fortran/kernel_cutter.h"
 
 namespace gpuls {
 
-/// For an editor, which shows figures as they come.
-struct KernelProgress {
-  /// The kernel around this place goes first.
-  Location focus;
-  /// Gets each kernel's reports, on any thread. May be null.
-  std::function<void(const std::vector<gpu::KernelReport>&)> onKernel;
-  /// Gets all that a HIP file has but the verifier's part, when that starts. May be null.
-  std::function<void(GpuFindings)> beforeVerdicts;
-};
-
-/// Compiles CUDA Fortran kernels. Thread-safe.
-class FortranKernelService {
-public:
-  /// Slow: blocks until the compilers are done or it is cancelled.
-  static GpuFindings compile(const KernelJobs& jobs, const Cancellation& cancellation,
-                             const KernelProgress& progress = {});
-};
+/// Blocks until the compilers are done or it is cancelled. Thread-safe.
+GpuFindings compileFortranKernels(const KernelJobs& jobs, const Cancellation& cancellation,
+                                  const KernelProgress& progress = {});
 
 } // namespace gpuls
