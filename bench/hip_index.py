@@ -30,7 +30,10 @@ HEADERS = {".h", ".hpp", ".hh", ".cuh"}
 CAPABILITIES = {"window": {"workDoneProgress": True}, "general": {"positionEncodings": ["utf-8"]}}
 NO_CODE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|^[ \t]*#[ \t]*(?:include|pragma)[^\n]*', re.S | re.M)
 # clangd answers for these too, with the declaration or the call that they stand in.
-KEYWORDS = set("auto const delete new operator return sizeof struct template this typedef typename using".split())
+KEYWORDS = set(
+    "auto bool char class const constexpr delete double enum explicit extern float inline int long namespace new "
+    "operator return short sizeof static struct template this typedef typename unsigned using virtual void".split()
+)
 EDIT_ROUNDS = 5
 SOURCES_AFTER_EACH_RENAME = 2
 # Lets the work that an edit starts come to an end.
