@@ -1,6 +1,7 @@
 #include "analysis/configuration/configuration.h"
 
 #include "analysis/gpu/target.h"
+#include "analysis/project/settings/command_splitting.h"
 #include "analysis/project/settings/compiler_options.h"
 
 #include <llvm/Support/Path.h>

@@ -297,6 +297,9 @@ struct Step {
   bool entersLoop = false;
   /// The bounds of that loop are constants, so that no test ahead of it can have seen that it is empty.
   bool hasFixedTrips = false;
+  /// It asks whether some data has a size of zero. What uses the data later does nothing then, so the way that leaves
+  /// it unallocated or unwritten is no fault.
+  bool testsSize = false;
 };
 
 /// A body. It rests on its own text alone, and so is also its summary for callers.
@@ -308,6 +311,8 @@ struct Procedure {
   std::vector<Place> places;
   /// For each input of its amounts, the position of the parameter whose value on entry it is, or `noPosition`.
   std::vector<uint32_t> inputs;
+  /// Of a device procedure: the upper limits of its indices. Where a launch makes one zero, any access may be left out.
+  std::vector<Amount> limits;
   /// A local pointer that each `return` points to its value.
   PlaceId result = noPlace;
   /// The program starts and ends with it.

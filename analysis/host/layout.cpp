@@ -66,7 +66,8 @@ void Layout::findGuards() {
     guards_.push_back({meeting, around.meeting == meeting ? around.outer : guardOf_[node],
                        isTest ? node : around.lastTest,
                        isTest || !program_.nodes[node].step->hasFixedTrips ? node : around.lastTestOrLoop});
-    if (isTest && meeting != flow::noNode && around.meeting != meeting && depthOf(node) == 0 &&
+    const bool testsSize = program_.nodes[node].step && program_.nodes[node].step->testsSize;
+    if (isTest && !testsSize && meeting != flow::noNode && around.meeting != meeting && depthOf(node) == 0 &&
         graph.successors(node).size() == 2 && graph.predecessors(meeting).size() == 2)
       forks_[meeting] = node;
   }

@@ -271,6 +271,9 @@ private:
   /// Adds what a device procedure does to the data of the host's places.
   void addAccesses(const Procedure& body, const Call& call, const Event& launchEvent, Launch& launch) {
     const Renaming names = bind(body, &call);
+    const bool mayBeSkipped = call.perhaps || llvm::any_of(body.limits, [&](const Amount& limit) {
+                                return names.of(limit).constant().value_or(1) <= 0;
+                              });
     const auto outside = [&](const Region& inner) {
       Region region = names.of(inner);
       if (inner.place == noPlace)
@@ -288,12 +291,12 @@ private:
     for (const Step& step : body.steps)
       for (const Event& event : step.events) {
         if (const auto* access = std::get_if<Access>(&event.what)) {
-          addAccess({access->kind, outside(access->region), access->perhaps || call.perhaps}, launch);
+          addAccess({access->kind, outside(access->region), access->perhaps || mayBeSkipped}, launch);
         } else if (const auto* escape = std::get_if<Escape>(&event.what)) {
           add(Escape{outside({escape->place}).place}, &launchEvent);
         } else if (const auto* inner = std::get_if<Call>(&event.what)) {
           Call nested = names.of(*inner);
-          nested.perhaps |= call.perhaps;
+          nested.perhaps |= mayBeSkipped;
           for (auto [argument, original] : llvm::zip_equal(nested.arguments, inner->arguments))
             argument.region = outside(original.region);
           if (const Procedure* callee = bodyOf(nested))

@@ -5,6 +5,7 @@
 #include "analysis/project/build/make/make_build.h"
 #include "analysis/project/files/language.h"
 #include "analysis/project/files/paths.h"
+#include "analysis/project/settings/command_splitting.h"
 #include "analysis/project/settings/compiler_options.h"
 
 #include <llvm/ADT/StringExtras.h>

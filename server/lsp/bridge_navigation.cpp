@@ -1,5 +1,6 @@
 #include "server/lsp/bridge_navigation.h"
 
+#include "analysis/fortran/ide/name_at.h"
 #include "analysis/fortran/ide/navigation.h"
 #include "analysis/fortran/ide/occurrences.h"
 #include "server/engine/bridge/bridge.h"

@@ -14,7 +14,6 @@ class Session {
 public:
   Session(Client& client, Scheduler& scheduler);
 
-  const std::vector<std::string>& folders() const { return folders_; }
   void changeFolders(llvm::ArrayRef<std::string> addedUris, llvm::ArrayRef<std::string> removedUris);
   /// Takes an object with the keys of `.gpuls.json`. After a mistake the last good settings stay.
   void setEditorSettings(const Json& settings);

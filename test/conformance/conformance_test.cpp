@@ -2,6 +2,7 @@
 #include "analysis/catalogue/rule_catalogue.h"
 #include "analysis/catalogue/rule_manual.h"
 #include "analysis/project/files/language.h"
+#include "analysis/project/settings/command_splitting.h"
 #include "analysis/project/settings/compiler_options.h"
 #include "server/engine/hip/service.h"
 #include "test/support/sandbox.h"

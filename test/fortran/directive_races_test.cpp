@@ -53,6 +53,8 @@ TEST_CASE("a sum that only one iteration adds to needs no clause") {
       ompLoop + "if (i < 2) s = s + a(i)|end do",
       ompLoop + "if (i > 1) cycle|s = s + a(i)|end do",
       ompLoop + "if (i > 1) s = s + a(i)" + needsReduction + "end do",
+      ompLoop + "if (i - n < 0) s = s + a(i)" + needsReduction + "end do",
+      "!$omp parallel do|do i = -n, n|if (i < 0) s = s + 1" + needsReduction + "end do",
       ompLoop + "if (i < 9) s = s + a(i)" + needsReduction + "end do",
       ompLoop + "if (idx(i) < 2) s = s + a(i)" + needsReduction + "end do",
       "!$omp parallel do|do i = 1, 2|if (i == 1) then|b(1) = 0|else|s = s + a(i)|end if|end do",

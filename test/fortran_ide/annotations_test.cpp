@@ -235,6 +235,18 @@ TEST_CASE("a new declaration stays outside the conditional that the executable p
              Contains("integer :: launch_status\n#ifndef QUIET"));
 }
 
+TEST_CASE("a new declaration goes between what other builds declare and what they run") {
+  const auto checked = [](const std::string& lines) {
+    return refactored(
+        "!- a.CUF\nmodule m\nuse cudafor\ncontains\nattributes(global) subroutine k()\nend\nsubroutine s\n" + lines +
+            "call k<<<1, 1>>>()\nend\nend\n",
+        "call ^k", "Check for an error");
+  };
+  CHECK_THAT(checked("integer :: i\n#ifdef DEBUG\nprint *, 1\n#endif\n"), Contains("launch_status\n#ifdef DEBUG"));
+  CHECK_THAT(checked("#ifndef A\n#ifdef B\nprint *, 1\n#endif\nx = 1\n#endif\n"), Contains("launch_status\n#ifndef A"));
+  CHECK_THAT(checked("#ifdef MPI\nuse mpi\n#endif\n"), Contains("#endif\ninteger :: launch_status"));
+}
+
 TEST_CASE("hover shows bounds that stand apart from the type") {
   IdeProject project("!- a.f90\nsubroutine s(x, n)\nreal x, y\ndimension x(n, *)\ncommon /c/ y(0:9)\nend\n");
   const auto declaration = [](const Query& query) { return hover(query.view, query.offset).value().declaration; };

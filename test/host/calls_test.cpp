@@ -123,6 +123,31 @@ TEST_CASE("a call under a test of the index may end a loop early") {
   checkMarks(start + "call note()\na(i) = 0 !! warning: out-of-bounds\nend do\nend\n");
 }
 
+TEST_CASE("device code reads nothing up to a count of zero") {
+  const auto with = [](const std::string& body) {
+    return "module m\ncontains\nattributes(global) subroutine k(a, b, n)\nreal :: a(*), b(*)\ninteger, value :: n\n"
+           "i = threadIdx%x\nb(i) = 0\nif (i <= n) b(i) = a(i)\nend subroutine\nend module\n"
+           "use m\nreal, device :: a(64), b(64)\n" +
+           body + "\nend\n";
+  };
+  checkMarks(with("call k<<<1, 64>>>(a, b, 0)"));
+  checkMarks(with("call k<<<1, 64>>>(a, b, 64) !! warning: uninitialized-read"));
+  const std::string loop = "\n!$cuf kernel do\ndo i = 1, n\nb(i) = a(i)";
+  checkMarks(with("n = 0" + loop + "\nend do"));
+  checkMarks(with("n = 9" + loop + " !! warning: uninitialized-read\nend do"));
+}
+
+TEST_CASE("data of no size needs no values") {
+  const auto under = [](const std::string& test, const std::string& mark) {
+    return "subroutine s(h, n, mode)\nreal :: h(n)\nreal, device :: a(n)\nif (" + test +
+           ") a = h\n!$cuf kernel do\n"
+           "do i = 1, n\na(i) = 2 * a(i)" +
+           mark + "\nend do\nh = a\nend\n";
+  };
+  checkMarks(under("n > 0", ""));
+  checkMarks(under("mode > 0", " !! warning: uninitialized-read"));
+}
+
 TEST_CASE("an option may save all local variables") {
   const std::string start =
       "subroutine s(first)\nlogical :: first\nreal, allocatable :: a(:)\nif (first) allocate(a(9))\na(1) = 0";

@@ -1,4 +1,5 @@
 #include "analysis/project/settings/add_define.h"
+#include "analysis/project/settings/command_splitting.h"
 #include "analysis/project/settings/compiler_options.h"
 #include "test/project/project_fixture.h"
 

@@ -25,15 +25,6 @@ Role roleOfMapType(const OffloadClause& clause) {
   return clause.hasWord("alloc") || clause.hasWord("storage") ? Role::Created : Role::Copied;
 }
 
-bool holdsLoopOver(llvm::ArrayRef<const Action*> actions, const Symbol& variable) {
-  return llvm::any_of(actions, [&](const Action* action) { return isIndexOf(*action, variable); });
-}
-
-bool isDeclaredIn(const Region& region, const Symbol& variable) {
-  return variable.owner && variable.owner->kind >= ScopeKind::Block && variable.owner->unit == region.scope->unit &&
-         region.encloses(variable.owner->begin);
-}
-
 bool isDeviceData(const Symbol& variable) {
   return isDeviceOnly(variable.memory) || variable.memory == Memory::Managed || variable.memory == Memory::Unified;
 }
@@ -215,19 +206,12 @@ private:
   const Symbol& variable_;
 };
 
-/// Whether a region between the statement and `outer` gives it a copy that owes nothing to the original.
-bool isPrivateWithin(const FileRegions& regions, const Region& outer, StatementIndex statement,
-                     const Symbol& variable) {
-  for (const Region* inner = regions.around(statement, outer.dialect()); inner && inner != &outer;
-       inner = inner->parent)
-    if (holdsLoopOver(inner->loops, variable) || llvm::any_of(inner->clauses, [&](const RegionClause& clause) {
-          return clause.is("private") && clause.lists(variable);
-        }))
-      return true;
-  return false;
-}
-
 } // namespace
+
+bool isDeclaredIn(const Region& region, const Symbol& variable) {
+  return variable.owner && variable.owner->kind >= ScopeKind::Block && variable.owner->unit == region.scope->unit &&
+         region.encloses(variable.owner->begin);
+}
 
 bool isStatic(const Symbol& variable) {
   return isSaved(variable) || variable.has(Attribute::Common) || variable.owner->isModule() ||
@@ -268,31 +252,6 @@ Sharing mappingOf(const FileRegions& regions, const Region& compute, const Symbo
 
 Sharing sharingAmongThreads(const FileRegions& regions, const Region& region, const Symbol& variable) {
   return Question(regions, variable).threads(region);
-}
-
-std::vector<UsedVariable> variablesUsedIn(const FileRegions& regions, const Region& region) {
-  std::vector<UsedVariable> used;
-  llvm::DenseSet<const Symbol*> seen;
-  for (const Action* action : region.actions) {
-    forEachValue(*action, [&](const Value& whole) {
-      // The index of an implied DO belongs to its statement.
-      walk(whole, [&](const Value& part) {
-        if (part.kind == ValueKind::ImpliedDo)
-          seen.insert(part.operands.front()->symbol);
-        return true;
-      });
-      walk(whole, [&](const Value& part) {
-        const Symbol* variable = part.kind == ValueKind::Object && part.isVariable() ? part.symbol : nullptr;
-        if (variable && !seen.contains(variable) && !variable->isBuiltin() && !isDeclaredIn(region, *variable) &&
-            !isPrivateWithin(regions, region, action->index, *variable)) {
-          seen.insert(variable);
-          used.push_back({variable, {action->index, part.span}});
-        }
-        return !part.call || !isInquiry(*part.call);
-      });
-    });
-  }
-  return used;
 }
 
 } // namespace gpuls::fortran

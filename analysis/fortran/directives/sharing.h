@@ -79,14 +79,7 @@ Sharing mappingOf(const FileRegions& regions, const Region& compute, const Symbo
 /// For OpenMP: as `sharingOf`, but Shared wherever the threads or teams have one copy between them.
 Sharing sharingAmongThreads(const FileRegions& regions, const Region& region, const Symbol& variable);
 
-struct UsedVariable {
-  const Symbol* variable = nullptr;
-  /// Its first use.
-  Site site;
-};
-
-/// The variables that the region's statements take from outside, in order of first use. It leaves out those that are
-/// declared within, that only an inquiry such as `size` names, or that are private to an inner region wherever used.
-std::vector<UsedVariable> variablesUsedIn(const FileRegions& regions, const Region& region);
+/// It belongs to a BLOCK or another construct within the region.
+bool isDeclaredIn(const Region& region, const Symbol& variable);
 
 } // namespace gpuls::fortran

@@ -121,7 +121,8 @@ bool Variation::singlesOut(const Guard& guard) const {
   const auto admitsOnlyFirst = [&](const Value& side, Operator op, const Value& bound) {
     const bool isUpperBound = guard.holds == (op == Operator::Less || op == Operator::LessEqual);
     const int64_t highest = op == Operator::Less || op == Operator::GreaterEqual ? 2 : 1;
-    return isUpperBound && bound.integer() && *bound.integer() <= highest && identifies(side);
+    const bool isBare = withoutParentheses(side).kind == ValueKind::Object || asksForThread(side);
+    return isUpperBound && isBare && (bound.integer() == highest || bound.integer() == highest - 1) && identifies(side);
   };
   if (isComparison(condition.op))
     return eitherWay(condition, admitsOnlyFirst);

@@ -125,6 +125,38 @@ StatementIndex specificationEnd(const ParsedFile& file, const Scope& scope) {
   return end;
 }
 
+/// How the preprocessor's lines between the last declaration and the first executable statement bear on a new
+/// declaration.
+struct Conditionals {
+  /// They close a conditional, or another build has a USE, an IMPLICIT or the like there.
+  bool mustBeFollowed = false;
+  /// They leave one open, or another build has an executable statement there.
+  bool mustBePreceded = false;
+};
+
+Conditionals conditionalsIn(llvm::StringRef text) {
+  static constexpr llvm::StringLiteral specifications[] = {
+      "use",       "implicit", "import", "include",   "integer",   "real",   "double",     "complex",   "logical",
+      "character", "type",     "class",  "dimension", "parameter", "common", "attributes", "interface", "external"};
+  Conditionals found;
+  int depth = 0;
+  bool isContinued = false;
+  for (const llvm::StringRef whole : llvm::drop_begin(llvm::split(text, '\n'))) {
+    llvm::StringRef line = whole.split('!').first.trim();
+    if (line.consume_front("#")) {
+      line = line.ltrim();
+      found.mustBeFollowed |= line.starts_with("include") || (depth == 0 && !line.starts_with("if"));
+      depth += line.starts_with("if") ? 1 : line.starts_with("endif") && depth > 0 ? -1 : 0;
+    } else if (depth > 0 && !line.empty() && !std::exchange(isContinued, line.ends_with("&"))) {
+      const bool specifies =
+          line.contains("::") || llvm::is_contained(specifications, line.take_while(isNameCharacter).lower());
+      (specifies ? found.mustBeFollowed : found.mustBePreceded) = true;
+    }
+  }
+  found.mustBePreceded |= depth > 0;
+  return found;
+}
+
 } // namespace
 
 Edits redeclare(const Symbol& symbol, const DeclarationChange& change) {
@@ -218,19 +250,12 @@ Edits addDeclarations(const ParsedFile& file, const Scope& scope, llvm::ArrayRef
   const llvm::StringRef between = end > scope.begin && above.extent.file == below.file
                                       ? file.textOf(below.file).text({above.extent.span.end, below.span.begin})
                                       : "";
-  bool opensConditional = false;
-  bool hasOtherDirective = false;
-  for (llvm::StringRef line : llvm::split(between, '\n'))
-    if ((line = line.ltrim()).consume_front("#")) {
-      line = line.ltrim();
-      opensConditional = line.starts_with("if") || (opensConditional && !line.starts_with("endif"));
-      hasOtherDirective |= !line.starts_with("if");
-    }
-  const bool isAboveInEveryBuild =
-      end > scope.begin && !above.conditional && above.extent.file == below.file && !hasOtherDirective;
-  if (isAboveInEveryBuild && (end > scope.begin + 1 || opensConditional))
+  const Conditionals conditionals = conditionalsIn(between);
+  const bool mayFollowAbove =
+      end > scope.begin && !above.conditional && above.extent.file == below.file && !conditionals.mustBeFollowed;
+  if (mayFollowAbove && (end > scope.begin + 1 || conditionals.mustBePreceded))
     return StatementEditor(file, end - 1).insertAfter(lines);
-  return opensConditional ? Edits() : StatementEditor(file, end).insertBefore(lines);
+  return conditionals.mustBePreceded ? Edits() : StatementEditor(file, end).insertBefore(lines);
 }
 
 Edits addUse(const ParsedFile& file, const Scope& scope, llvm::StringRef module) {

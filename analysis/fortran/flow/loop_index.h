@@ -11,4 +11,8 @@ inline bool isIndexOf(const Action& loop, const Symbol& variable) {
          llvm::any_of(loop.controls, [&](const Value* index) { return index->symbol == &variable; });
 }
 
+inline bool holdsLoopOver(llvm::ArrayRef<const Action*> actions, const Symbol& variable) {
+  return llvm::any_of(actions, [&](const Action* action) { return isIndexOf(*action, variable); });
+}
+
 } // namespace gpuls::fortran

@@ -21,10 +21,16 @@ public:
   DeviceWalker(ProcedureBuilder& builder, llvm::ArrayRef<const Action*> actions, host::Launch* launch)
       : builder_(builder), guards_(actions), launch_(launch) {
     const StatementIndex own = builder.statement();
+    bool mayBeEmpty = false;
+    for (const Value* limit : guards_.limits())
+      if (launch)
+        mayBeEmpty |= builder.amountOf(*limit).constant().value_or(1) <= 0;
+      else
+        builder.addLimit(builder.amountOf(*limit));
     for (const Action* action : actions) {
       action_ = action;
       builder.moveTo(action->index);
-      isSkippable_ = guards_.mayBeSkipped(*action);
+      isSkippable_ = mayBeEmpty || guards_.mayBeSkipped(*action);
       walkAction(*action);
     }
     builder.moveTo(own);

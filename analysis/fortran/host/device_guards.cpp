@@ -147,6 +147,32 @@ bool DeviceGuards::isUpperLimit(const Action& test) const {
   return limits;
 }
 
+std::vector<const Value*> DeviceGuards::limits() const {
+  std::vector<const Value*> found;
+  const auto add = [&](const Value& limit) {
+    if (limit.kind == ValueKind::Object && limit.isVariable() && !differsBetweenThreads(limit))
+      found.push_back(&limit);
+  };
+  for (const Action* action : actions_) {
+    if (action->kind == Kind::Do && action->operands.size() == 3 && action->operands[1]->integer() > 0)
+      add(*action->operands[2]);
+    if (!isTest(*action))
+      continue;
+    const bool leaves = !action->children.empty() && isJump(*action->children.front());
+    walk(*action->operands.front(), [&](const Value& part) {
+      eitherWay(part, [&](const Value& index, Operator op, const Value& limit) {
+        const bool bounds = leaves ? op == Operator::Greater || op == Operator::GreaterEqual
+                                   : op == Operator::Less || op == Operator::LessEqual;
+        if (bounds && differsBetweenThreads(index))
+          add(limit);
+        return false;
+      });
+      return true;
+    });
+  }
+  return found;
+}
+
 bool DeviceGuards::startsAtFirst(const Value& designator, const Action& action) const {
   return hasOnlyUpperLimits_ && designator.kind == ValueKind::Part && !mayBeSkipped(action) &&
          llvm::all_of(designator.operands.drop_front(), [&](const Value* subscript) {

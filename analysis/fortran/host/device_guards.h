@@ -18,6 +18,8 @@ public:
   bool startsAtFirst(const Value& designator, const Action& action) const;
   /// An earlier trip of a loop of the thread's own may have written what it reads.
   bool mayReadOwnWrite(const Value& designator, const Action& action) const;
+  /// The variables that bound a loop or an index from above.
+  std::vector<const Value*> limits() const;
 
 private:
   /// What decides whether a statement runs, from the least doubt to the most.

@@ -3,6 +3,7 @@
 #include "analysis/base/text_search.h"
 #include "analysis/fortran/directives/declarations.h"
 #include "analysis/fortran/directives/sharing.h"
+#include "analysis/fortran/directives/used_variables.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/host/device_accesses.h"
 #include "analysis/fortran/host/hidden_uses.h"

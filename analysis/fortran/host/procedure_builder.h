@@ -36,6 +36,7 @@ public:
   flow::Node lastBusyStep() const { return lastBusyStep_; }
   StatementIndex statement() const { return statement_; }
   void add(host::Event::What what, Location location);
+  void addLimit(host::Amount limit) { procedure_.limits.push_back(std::move(limit)); }
   Location locate(const Value& value) const { return analysis_.syntax->locate(statement_, value.span); }
   Location locateStatement() const { return analysis_.syntax->locate(statement_); }
 

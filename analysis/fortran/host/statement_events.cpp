@@ -1,5 +1,6 @@
 #include "analysis/fortran/host/statement_events.h"
 
+#include "analysis/fortran/flow/masks.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/host/device_accesses.h"
 #include "analysis/fortran/host/hidden_uses.h"
@@ -14,10 +15,6 @@ using Kind = StatementKind;
 using Reach = host::Region::Reach;
 
 constexpr size_t streamChevron = 3;
-
-bool isMasked(const Action& action) {
-  return action.parent && (action.parent->kind == Kind::Where || action.parent->kind == Kind::Forall);
-}
 
 bool namesWhole(const Value& designator, Attribute attribute) {
   return designator.kind != ValueKind::Part && designator.isVariable() && designator.symbol &&

@@ -35,6 +35,7 @@ private:
 
   // test_events.cpp
   void assume(const Value& test, bool outcome, std::vector<host::Assumption>& assumptions);
+  bool testsSize(const Action& construct);
   void noteTests(const Action& action, host::Step& step);
 
   // call_events.cpp

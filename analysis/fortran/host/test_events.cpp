@@ -1,3 +1,4 @@
+#include "analysis/fortran/flow/thread_values.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/host/statement_events.h"
 #include "analysis/fortran/sema/intrinsics.h"
@@ -39,7 +40,35 @@ const Value* useOf(const Value& test, const Value& expression) {
   return found;
 }
 
+/// Whether one of the construct's own statements allocates or assigns an array whose bounds name the variable.
+bool setsArraySizedBy(const Action& construct, const Symbol& size, Amounts& amounts) {
+  const auto namesSize = [&](const Value* value) {
+    return value && contains(*value, [&](const Value& part) { return part.symbol == &size; });
+  };
+  return llvm::any_of(construct.children, [&](const Action* action) {
+    if (action->kind == Kind::Allocate)
+      return llvm::any_of(action->operands, namesSize);
+    const Symbol* array =
+        action->kind == Kind::Assignment && !action->operands.empty() ? action->operands[0]->lastSymbol() : nullptr;
+    if (!array || array->rank <= 0)
+      return false;
+    const Action* allocation = amounts.allocationOf(*array);
+    return namesSize(action->operands[0]) || (allocation && llvm::any_of(allocation->operands, namesSize)) ||
+           llvm::any_of(array->bounds, [&](const Bounds& bounds) { return namesSize(bounds.upper); });
+  });
+}
+
 } // namespace
+
+bool StatementEvents::testsSize(const Action& construct) {
+  return eitherWay(
+      withoutParentheses(*construct.operands.front()), [&](const Value& size, Operator op, const Value& bound) {
+        const bool asksForAny = (bound.integer() == 0 && (op == Operator::Greater || op == Operator::NotEqual)) ||
+                                (bound.integer() == 1 && op == Operator::GreaterEqual);
+        return asksForAny && size.isVariable() && size.symbol &&
+               setsArraySizedBy(construct, *size.symbol, builder_.amounts());
+      });
+}
 
 void StatementEvents::assume(const Value& test, bool outcome, std::vector<host::Assumption>& assumptions) {
   using What = host::Assumption::Kind;
@@ -59,6 +88,7 @@ void StatementEvents::noteTests(const Action& action, host::Step& step) {
   const Value* condition = branches ? action.operands.front() : nullptr;
   llvm::SmallVector<const Value*, 2> understood;
   if (condition) {
+    step.testsSize = testsSize(action);
     assume(*condition, true, step.whenTrue);
     assume(*condition, false, step.whenFalse);
     walk(*condition, [&](const Value& part) {

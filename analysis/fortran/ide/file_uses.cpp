@@ -1,5 +1,7 @@
 #include "analysis/fortran/ide/file_uses.h"
 
+#include "analysis/fortran/ide/name_at.h"
+
 #include <llvm/ADT/Hashing.h>
 
 namespace gpuls::fortran {

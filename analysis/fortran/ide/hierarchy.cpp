@@ -3,6 +3,7 @@
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/describe.h"
 #include "analysis/fortran/ide/entity_search.h"
+#include "analysis/fortran/ide/name_at.h"
 #include "analysis/fortran/ide/navigation.h"
 
 #include <llvm/ADT/SetVector.h>

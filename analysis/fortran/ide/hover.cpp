@@ -6,6 +6,7 @@
 #include "analysis/fortran/ide/directive_hover.h"
 #include "analysis/fortran/ide/doc_comments.h"
 #include "analysis/fortran/ide/intrinsic_docs.h"
+#include "analysis/fortran/ide/name_at.h"
 #include "analysis/fortran/ide/occurrences.h"
 #include "analysis/fortran/sema/intrinsics.h"
 #include "analysis/fortran/sema/storage_size.h"

@@ -3,6 +3,7 @@
 #include "analysis/fortran/directives/clause_edits.h"
 #include "analysis/fortran/directives/device_copies.h"
 #include "analysis/fortran/directives/sharing.h"
+#include "analysis/fortran/directives/used_variables.h"
 #include "analysis/fortran/flow/uses.h"
 
 #include <llvm/ADT/StringExtras.h>

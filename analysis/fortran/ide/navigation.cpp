@@ -3,6 +3,7 @@
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/ide/document_symbols.h"
 #include "analysis/fortran/ide/entity_search.h"
+#include "analysis/fortran/ide/name_at.h"
 
 namespace gpuls::fortran {
 namespace {

@@ -1,5 +1,6 @@
 #include "analysis/fortran/ide/rename.h"
 
+#include "analysis/fortran/ide/name_at.h"
 #include "analysis/fortran/ide/name_clash.h"
 #include "analysis/fortran/ide/navigation.h"
 #include "analysis/fortran/ide/rename_search.h"

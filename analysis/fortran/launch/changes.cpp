@@ -1,5 +1,6 @@
 #include "analysis/fortran/launch/changes.h"
 
+#include "analysis/fortran/flow/masks.h"
 #include "analysis/fortran/flow/uses.h"
 
 namespace gpuls::fortran::launching {
@@ -43,10 +44,6 @@ bool isExposed(const Place& place) {
 }
 
 bool runsInParallel(const Action& action) { return runsOnlyOnDevice(action.space()) || action.offloaded; }
-
-bool isMasked(const Action& action) {
-  return action.parent && (action.parent->kind == StatementKind::Where || action.parent->kind == StatementKind::Forall);
-}
 
 bool mayReallocate(const Call& call, const Argument& argument) {
   if (argument.dummy)

@@ -65,8 +65,11 @@ void Translator::launch(const FunctionDecl* kernel, llvm::ArrayRef<Argument> arg
 
 void Translator::addIntegers(const ValueDecl& name, const Value& value, KnownIntegers& integers) {
   const Shape shape = shapeOf(name.getType());
-  if (const std::optional<int64_t> constant = value.amount.constant(); constant && shape == Shape::Integer)
-    integers.emplace(&name, *constant);
+  if (const std::optional<int64_t> constant = value.amount.constant(); constant && shape == Shape::Integer) {
+    // Two members of one type share their fields. The lesser value is the one that may rule a read out.
+    int64_t& known = integers.try_emplace(&name, *constant).first->second;
+    known = std::min(known, *constant);
+  }
   if (shape != Shape::Record || !value.object)
     return;
   for (const auto& [key, part] : value.object->parts) {

@@ -50,7 +50,7 @@ bool Translator::manageMemory(const Call& call, llvm::StringRef name) {
     Object* pointer = first.object;
     if (pointer && !pointer->hasEscaped && shapeOf(pointer->type) == Shape::Pointer) {
       timeline_.add(host::Allocate{objects_.pointeeOf(*pointer), *memory, bytes});
-      zeroSizes_.noteAllocation(objects_.pointeeOf(*pointer), bytes);
+      zeroSizes_.noteAllocation(bytes);
       timeline_.store(*pointer, {});
     } else {
       objects_.store(first, ast_.VoidPtrTy, {});

@@ -118,7 +118,7 @@ void Translator::runInScope(const Stmt& statement) {
 void Translator::runIf(const IfStmt& branch) {
   run(branch.getInit());
   run(branch.getConditionVariableDeclStmt());
-  const ZeroSizes::Mark start = zeroSizes_.mark();
+  const ZeroSizes::Mark start = zeroSizes_.mark(timeline_.code.procedure);
   Flow otherwise = branch.isConsteval() ? timeline_.split() : test(branch.getCond());
   run(branch.getThen());
   Flow then = timeline_.leave();
@@ -127,12 +127,7 @@ void Translator::runIf(const IfStmt& branch) {
   const bool waysMeet = then.isLive() && timeline_.isLive();
   timeline_.join(std::move(then));
   if (waysMeet)
-    giveUpOnOptionalMemory(start);
-}
-
-void Translator::giveUpOnOptionalMemory(ZeroSizes::Mark since) {
-  for (const host::PlaceId place : zeroSizes_.optionalSince(since))
-    timeline_.add(host::Escape{place});
+    zeroSizes_.excuseTestsSince(start, timeline_.code.procedure);
 }
 
 void Translator::runSwitch(const SwitchStmt& selection) {

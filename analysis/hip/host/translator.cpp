@@ -127,14 +127,14 @@ void Translator::runBody(const FunctionDecl& definition) {
   frame().lacksHeader = !facts_.unknowns.whyUnknown(definition).empty();
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&definition))
     runInitialisers(*constructor);
-  const ZeroSizes::Mark start = zeroSizes_.mark();
+  const ZeroSizes::Mark start = zeroSizes_.mark(timeline_.code.procedure);
   runParts(definition.getBody());
   const llvm::SaveAndRestore ending(isEnding_, isEnding_ || definition.isMain());
   closeScope();
   const bool waysMeet = frame().returns.flows.size() > (timeline_.isLive() ? 0U : 1U);
   arrive(frame().returns.flows);
   if (waysMeet && frames_.size() > 1)
-    giveUpOnOptionalMemory(start);
+    zeroSizes_.excuseTestsSince(start, timeline_.code.procedure);
 }
 
 void Translator::closeScope() {

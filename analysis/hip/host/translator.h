@@ -113,7 +113,6 @@ private:
   void runParts(const Stmt* block);
   void runInScope(const Stmt& statement);
   void runIf(const IfStmt& branch);
-  void giveUpOnOptionalMemory(ZeroSizes::Mark since);
   void runSwitch(const SwitchStmt& selection);
   void runFor(const ForStmt& loop);
   void runRangeFor(const CXXForRangeStmt& loop);

@@ -12,19 +12,23 @@ public:
   struct Mark {
     size_t tests = 0;
     size_t allocations = 0;
+    size_t steps = 0;
   };
 
-  Mark mark() const { return {testedInputs_.size(), allocations_.size()}; }
+  Mark mark(const host::Procedure& code) const {
+    return {testedInputs_.size(), allocations_.size(), code.steps.size()};
+  }
   /// The code asks whether it is zero.
   void noteTest(const host::Amount& size);
-  void noteAllocation(host::PlaceId place, const host::Amount& bytes) { allocations_.emplace_back(place, bytes); }
+  void noteAllocation(const host::Amount& bytes) { allocations_.push_back(bytes); }
 
-  /// The places that have been allocated since the mark, with a size that has been tested since.
-  std::vector<host::PlaceId> optionalSince(Mark mark) const;
+  /// Sets `Step::testsSize` from the mark on, if memory has been allocated since with a size that has been tested
+  /// since.
+  void excuseTestsSince(Mark mark, host::Procedure& code) const;
 
 private:
   std::vector<uint32_t> testedInputs_;
-  std::vector<std::pair<host::PlaceId, host::Amount>> allocations_;
+  std::vector<host::Amount> allocations_;
 };
 
 } // namespace gpuls::hip

@@ -1,6 +1,7 @@
 #include "analysis/project/settings/compile_database.h"
 
 #include "analysis/project/files/paths.h"
+#include "analysis/project/settings/command_splitting.h"
 #include "analysis/project/settings/compiler_options.h"
 #include "analysis/project/settings/json_document.h"
 

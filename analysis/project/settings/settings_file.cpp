@@ -3,6 +3,7 @@
 #include "analysis/catalogue/rule_catalogue.h"
 #include "analysis/catalogue/suggestion.h"
 #include "analysis/project/files/paths.h"
+#include "analysis/project/settings/command_splitting.h"
 #include "analysis/project/settings/compiler_options.h"
 #include "analysis/project/settings/json_document.h"
 

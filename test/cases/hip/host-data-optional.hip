@@ -81,3 +81,9 @@ void freed_by_a_guard() {
   UNWRITTEN(x);
   const std::shared_ptr<void> guard(nullptr, [&](void*) { (void)hipFree(x); });
 }
+void freed_twice(int n) {
+  float* x = nullptr;
+  if (n > 0) CHECK(hipMalloc(&x, n * sizeof(float)));
+  CHECK(hipFree(x));
+  CHECK(hipMemset(x, 0, n * sizeof(float)));  //! warning: unallocated-use
+}

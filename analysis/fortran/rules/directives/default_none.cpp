@@ -3,6 +3,7 @@
 #include "analysis/fortran/directives/declarations.h"
 #include "analysis/fortran/directives/hidden_text.h"
 #include "analysis/fortran/directives/sharing.h"
+#include "analysis/fortran/directives/used_variables.h"
 #include "analysis/fortran/rules/directives/families.h"
 
 namespace gpuls::fortran {
