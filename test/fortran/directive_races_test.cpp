@@ -64,6 +64,7 @@ TEST_CASE("a sum that only one iteration adds to needs no clause") {
 TEST_CASE("a temporary that iterations share needs a private clause") {
   checkBodies({
       ompLoop + "t = a(i)" + needsPrivate + "b(i) = t * t|end do",
+      ompLoop + "if (i < 2) then|k = n" + needsPrivate + "else|k = i - 1|end if|b(i) = a(k)|end do",
       ompLoop + "kept = a(i)" + needsPrivate + "b(i) = kept|end do",
       ompLoop + "if (a(i) > 0) then|t = 1" + needsPrivate + "else|t = -1|end if|b(i) = t|end do",
       ompLoop + "t = 0" + needsPrivate + "do j = 1, n|t = t + g(j, i)|end do|b(i) = t|end do",

@@ -71,7 +71,7 @@ TEST_CASE("each folder includes only the layers that it links, and only the work
         texts[path.lexically_relative(top)] = readFile(path);
   REQUIRE(texts.contains("server/main.cpp"));
   const std::string table = readFile(GPULS_LAYERS);
-  CHECK(Layers(table).faultsIn(texts).empty());
+  CHECK(Layers(table).faultsIn(texts) == std::vector<std::string>());
 }
 
 TEST_CASE("an include against the layers is found") {

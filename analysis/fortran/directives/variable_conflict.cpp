@@ -37,6 +37,15 @@ bool names(const Value& value, const Symbol* variable) {
   return contains(value, [&](const Value& part) { return part.kind == ValueKind::Object && part.symbol == variable; });
 }
 
+/// Both stand in one IF, and its ELSE lies between them.
+bool isInLaterBranch(const Action& later, const Action& earlier) {
+  return later.parent && later.parent == earlier.parent &&
+         llvm::any_of(later.parent->children, [&](const Action* between) {
+           return between->kind == StatementKind::Else && earlier.index < between->index &&
+                  between->index < later.index;
+         });
+}
+
 class VariableJudge {
 public:
   VariableJudge(const ConflictSetting& setting, const Symbol& variable, const Sharing& sharing, AccessList accesses)
@@ -88,10 +97,17 @@ private:
                });
              });
     };
+    // The iterations that a guard keeps away may write it in the other branch.
+    const bool isWrittenOtherwise =
+        write.kind == Access::Kind::Write && llvm::any_of(accesses_, [&](const Access& other) {
+          return other.kind == Access::Kind::Write && isInLaterBranch(*other.action, *write.action) &&
+                 areAlike(other.designator, write.designator);
+        });
     const bool anyGuardMayPickOne = !setting_.loop || tripCountOf(*setting_.loop) == 2;
     return hasOnePlace(write) && !(anyGuardMayPickOne && isConditional(write)) &&
-           llvm::none_of(guards(write),
-                         [&](const Guard& guard) { return variation_.singlesOut(guard) || sharesOutElements(guard); });
+           llvm::none_of(guards(write), [&](const Guard& guard) {
+             return (!isWrittenOtherwise && variation_.singlesOut(guard)) || sharesOutElements(guard);
+           });
   }
 
   bool storesOwnValue(const Access& write) const {

@@ -1,4 +1,3 @@
-#include "analysis/fortran/flow/cuf_loops.h"
 #include "analysis/fortran/modules/builtin_modules.h"
 #include "analysis/fortran/sema/collector.h"
 #include "analysis/fortran/source/library_includes.h"

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "analysis/fortran/flow/cuf_loops.h"
 #include "analysis/fortran/sema/resolver.h"
 
 namespace gpuls::fortran {

@@ -1,6 +1,5 @@
 #include "analysis/fortran/slice/missing_parts.h"
 
-#include "analysis/fortran/sema/storage_size.h"
 #include "analysis/fortran/slice/slice_text.h"
 
 #include <llvm/ADT/SetVector.h>
