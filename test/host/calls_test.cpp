@@ -97,8 +97,11 @@ TEST_CASE("the compilers' own procedures set their arguments") {
 }
 
 TEST_CASE("a procedure with a C name may be Fortran, and set a module's data") {
-  checkMarks(
-      programOf("interface\nsubroutine setup() bind(c)\nend subroutine\nend interface\ncall setup()\ncall step()"));
+  const std::string calls =
+      "interface\nsubroutine setup() bind(c)\nend subroutine\nend interface\ncall setup()\ncall step()";
+  checkMarks(programOf(calls) +
+             "!- setup.cuf\nsubroutine setup() bind(c)\nuse fields\ncall reserve()\ncall upload()\nend\n");
+  checkMarks(programOf(calls + " !! warning: unallocated-use"));
 }
 
 TEST_CASE("a size that a callee changes is another afterwards") {

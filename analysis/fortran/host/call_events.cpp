@@ -137,9 +137,12 @@ void StatementEvents::callProcedure(const Value& value, const std::optional<host
     callee = nullptr;
   const bool isFollowed = callee && builder_.following() == Following::All && !callee->has(Attribute::Elemental) &&
                           (launch || callee->space == Space::Host);
+  const bool isOfC =
+      called.procedure && called.procedure->has(Attribute::Bind) && !called.definition && !callee && !launch;
   host::Call event{.callee = isFollowed ? calleeName(*callee) : "",
                    .name = (called.named ? called.named->spelling : value.name.str()).str(),
                    .launch = launch,
+                   .reachesGlobals = !isOfC,
                    // MPI and FFTW go on using a buffer after the call.
                    .mayKeep = !callee && !launch};
   if (isFollowed)
@@ -148,6 +151,7 @@ void StatementEvents::callProcedure(const Value& value, const std::optional<host
     const auto [dummy, position] = callee ? dummyOf(called, *callee, argument) : std::pair(argument.dummy, size_t{0});
     host::Argument passed;
     event.mayKeep |= pass(argument, dummy, isFollowed, passed) && !event.launch;
+    event.reachesGlobals |= argument.actual->kind == ValueKind::Procedure;
     passed.byReference |= called.resolution != Resolution::Explicit && called.resolution != Resolution::Implicit;
     if (isFollowed && dummy)
       event.arguments[position] = std::move(passed);

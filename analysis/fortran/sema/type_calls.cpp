@@ -19,11 +19,12 @@ const Intrinsic* intrinsicFor(Name name, bool isFunction) {
              : nullptr;
 }
 
-/// What the project defines a kernel under, if this is only its interface: the name of an external, or the key of a
-/// separate module procedure.
-Name nameOfKernelBody(const Symbol& interface) {
-  if (interface.space != Space::Kernel || !interface.scope || interface.scope->kind != ScopeKind::InterfaceBody ||
-      interface.isDummy)
+/// What the project may define a kernel or a procedure with a C name under, if this is only its interface: the name of
+/// an external, or the key of a separate module procedure.
+Name nameOfBody(const Symbol& interface) {
+  const bool hasCName = interface.has(Attribute::Bind) && !interface.has(Attribute::Module) && !interface.isBuiltin();
+  if ((interface.space != Space::Kernel && !hasCName) || !interface.scope ||
+      interface.scope->kind != ScopeKind::InterfaceBody || interface.isDummy)
     return {};
   const Scope* ancestor = interface.owner;
   while (ancestor->host)
@@ -168,8 +169,11 @@ const Value* Typer::callSpecific(const CallSite& site, const Symbol& named, cons
   for (const Argument& argument : arguments)
     if (argument.keyword && argument.dummy)
       refer(argument.keyword.span, *argument.dummy);
-  const Name bodyName = &interface == &procedure && resolver_.findExternal ? nameOfKernelBody(interface) : Name();
+  const Name bodyName = &interface == &procedure && resolver_.findExternal ? nameOfBody(interface) : Name();
   const Symbol* definition = bodyName ? resolver_.findExternal(bodyName) : nullptr;
+  // A Fortran wrapper often has the name of the C function that it calls.
+  if (definition && interface.space != Space::Kernel && !definition->has(Attribute::Bind))
+    definition = nullptr;
   Value result = callValue(
       site, {.resolution = resolution, .named = &named, .procedure = &procedure, .definition = definition}, arguments);
   if (const Symbol* returned = interface.result; returned && returned->isData()) {
