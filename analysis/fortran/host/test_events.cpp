@@ -41,7 +41,7 @@ const Value* useOf(const Value& test, const Value& expression) {
 }
 
 /// Whether one of the construct's own statements allocates or assigns an array whose bounds name the variable.
-bool setsArraySizedBy(const Action& construct, const Symbol& size, Amounts& amounts) {
+bool setsArraySizedBy(const Action& construct, const Symbol& size, ProcedureBuilder& builder) {
   const auto namesSize = [&](const Value* value) {
     return value && contains(*value, [&](const Value& part) { return part.symbol == &size; });
   };
@@ -52,7 +52,7 @@ bool setsArraySizedBy(const Action& construct, const Symbol& size, Amounts& amou
         action->kind == Kind::Assignment && !action->operands.empty() ? action->operands[0]->lastSymbol() : nullptr;
     if (!array || array->rank <= 0)
       return false;
-    const Action* allocation = amounts.allocationOf(*array);
+    const Action* allocation = array->has(Attribute::Allocatable) ? builder.amounts().allocationOf(*array) : nullptr;
     return namesSize(action->operands[0]) || (allocation && llvm::any_of(allocation->operands, namesSize)) ||
            llvm::any_of(array->bounds, [&](const Bounds& bounds) { return namesSize(bounds.upper); });
   });
@@ -65,8 +65,7 @@ bool StatementEvents::testsSize(const Action& construct) {
       withoutParentheses(*construct.operands.front()), [&](const Value& size, Operator op, const Value& bound) {
         const bool asksForAny = (bound.integer() == 0 && (op == Operator::Greater || op == Operator::NotEqual)) ||
                                 (bound.integer() == 1 && op == Operator::GreaterEqual);
-        return asksForAny && size.isVariable() && size.symbol &&
-               setsArraySizedBy(construct, *size.symbol, builder_.amounts());
+        return asksForAny && size.isVariable() && size.symbol && setsArraySizedBy(construct, *size.symbol, builder_);
       });
 }
 

@@ -81,13 +81,29 @@ struct Section {
   std::string text;
 };
 
+/// Takes `@param[in]`, `\brief:` or the like off the start of the line, and gives its word. Empty if there is none.
+StringRef takeCommand(StringRef& line) {
+  if (!line.starts_with("@") && !line.starts_with("\\"))
+    return {};
+  const bool isGroup = line.substr(1).starts_with("{") || line.substr(1).starts_with("}");
+  const StringRef command = isGroup ? line.substr(1, 1) : line.substr(1).take_while(llvm::isLower);
+  // One letter, as in `@p`, marks a word within a sentence.
+  if (!isGroup && command.size() < 2)
+    return {};
+  line = line.drop_front(1 + command.size());
+  if (line.starts_with("[") && line.contains(']'))
+    line = line.split(']').second;
+  line.consume_front(":");
+  return command;
+}
+
+// Completion reads a hundred comments at once, which takes too long with regular expressions.
 std::vector<Section> sectionsOf(StringRef comment) {
-  static const llvm::Regex start("^[@\\]([a-z]{2,}|[{}])(\\[[a-z, ]*\\])?:?(.*)");
   std::vector<Section> sections(1);
   for (StringRef line : llvm::split(comment, '\n')) {
     line = line.trim();
-    if (llvm::SmallVector<StringRef> parts; start.match(line, &parts))
-      sections.push_back({parts[1], parts[3].trim().str()});
+    if (const StringRef command = takeCommand(line); !command.empty())
+      sections.push_back({command, line.trim().str()});
     else if (line.empty())
       sections.emplace_back();
     else
@@ -97,11 +113,24 @@ std::vector<Section> sectionsOf(StringRef comment) {
 }
 
 /// Without the marks of links and of code: `#hipSuccess`, `@p size`.
-std::string withoutInlineMarkup(std::string text) {
-  static const llvm::Regex mark("(^|[ (])(#(hip)|[@\\](p|c|a|b|e|ref) +)");
-  while (mark.match(text))
-    text = mark.sub("\\1\\3", text);
-  return text;
+std::string withoutInlineMarkup(StringRef text) {
+  std::string plain;
+  while (!text.empty()) {
+    if (plain.empty() || plain.back() == ' ' || plain.back() == '(') {
+      if (text.starts_with("#hip")) {
+        text = text.drop_front();
+      } else if (text.front() == '@' || text.front() == '\\') {
+        if (const auto [mark, rest] = text.drop_front().split(' ');
+            !rest.empty() && llvm::is_contained({"p", "c", "a", "b", "e", "ref"}, mark)) {
+          text = rest.ltrim(' ');
+          continue;
+        }
+      }
+    }
+    plain += text.front();
+    text = text.drop_front();
+  }
+  return plain;
 }
 
 Comment readDoxygen(StringRef text) {

@@ -1,5 +1,6 @@
 #include "analysis/hip/ide/unincluded_names.h"
 
+#include "analysis/base/text_search.h"
 #include "analysis/hip/ide/header_names.h"
 #include "analysis/hip/ide/text_structure.h"
 
@@ -106,7 +107,7 @@ private:
     if (!entry || isIncluded(*entry))
       return;
     const auto text = disk_.getBufferForFile(headerPath);
-    if (!text || !(*text)->getBuffer().contains_insensitive(start_.letters))
+    if (!text || !containsInAnyCase((*text)->getBuffer(), start_.letters))
       return;
     for (const HeaderName& each : namesDeclaredIn((*text)->getBuffer()))
       if (each.name.starts_with(prefix) && (!start_.isInDeviceCode || !each.isHostFunction))
