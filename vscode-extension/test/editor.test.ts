@@ -418,7 +418,9 @@ async function seeNewServer(cause: (id: number) => unknown): Promise<void> {
   assert.ok(id);
   await cause(id);
   await eventually(() => {
-    assert.ok(server.processes("gpuls").length > 0 && !server.processes("gpuls").includes(id));
+    // In one look, since the old server may end between two.
+    const running = server.processes("gpuls");
+    assert.ok(running.length > 0 && !running.includes(id));
   });
   await window.see(kernelRow, "attract");
 }
