@@ -54,6 +54,7 @@ void writeBuild(llvm::ArrayRef<configuration::Configurations::Use> all, Engine& 
 
 std::string optionsOf(const FileSettings& settings, llvm::StringRef folder) {
   std::vector<std::string> words;
+  words.reserve(settings.macros.size());
   for (const MacroSetting& macro : settings.macros)
     words.push_back(macro.value ? "-D" + macro.name + "=" + *macro.value : "-U" + macro.name);
   for (const std::string& path : settings.includeDirs)

@@ -71,7 +71,9 @@ TEST_CASE("each folder includes only the layers that it links, and only the work
         texts[path.lexically_relative(top)] = readFile(path);
   REQUIRE(texts.contains("server/main.cpp"));
   const std::string table = readFile(GPULS_LAYERS);
-  CHECK(Layers(table).faultsIn(texts) == std::vector<std::string>());
+  const std::vector<std::string> faults = Layers(table).faultsIn(texts);
+  CAPTURE(faults);
+  CHECK(faults.empty());
 }
 
 TEST_CASE("an include against the layers is found") {
