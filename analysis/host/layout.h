@@ -26,7 +26,8 @@ public:
   /// The statement that starts a loop. Invalid if it is made of jumps.
   Location locationOf(Loop loop) const;
 
-  /// The one test whose two ways, and no others, meet at the node, outside all loops and calls. Else `noNode`.
+  /// The one test whose two ways, and no others, meet at the node, outside all loops and calls, unless it tests a
+  /// size. Else `noNode`.
   flow::Node forkOf(flow::Node node) const { return forks_[node]; }
   /// Whether the node runs whichever way the test goes: no test, and no call that may end the program, lies between.
   /// The test may have seen that a loop is empty, unless its bounds are constants or `inAnyLoop` is set.

@@ -3,8 +3,6 @@
 #include "analysis/fortran/directives/declarations.h"
 #include "analysis/fortran/flow/data_placement.h"
 #include "analysis/fortran/flow/loop_index.h"
-#include "analysis/fortran/flow/uses.h"
-#include "analysis/fortran/sema/intrinsics.h"
 
 #include <llvm/ADT/StringSwitch.h>
 

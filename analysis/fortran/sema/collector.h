@@ -6,6 +6,7 @@ namespace gpuls::fortran {
 
 /// Gathers the declarations of one scope into drafts, and those of the scopes in it.
 /// `collect_data.cpp` has the statements that declare objects; `collect_scopes.cpp` those that open or link scopes.
+/// `collect_inactive.cpp` reads inactive branches.
 class Collector {
 public:
   static const Scope& collectUnit(Resolver& resolver, const UnitExtent& extent);
@@ -22,11 +23,6 @@ private:
   void directive(const Directive& directive);
   void finish();
   void markCalledDummies();
-  void doubtInactiveAttributes();
-  void noteInactiveNames();
-  bool isInChild(StatementIndex statement) const;
-  /// The inactive branches inside a construct; none if the settings say which macros the build has.
-  llvm::ArrayRef<InactiveBranch> branchesOfUnknownBuild(StatementIndex opener, StatementIndex end) const;
   /// The scope's own draft of that name, made if need be.
   Draft& declare(const Ident& name);
   /// A new entity. A clash with an earlier one is reported, and leaves that one in doubt.
@@ -34,6 +30,13 @@ private:
   Draft& enter(SymbolKind kind, const Ident& name);
   void reportDuplicate(const Ident& name, const Symbol& earlier);
   Draft* ownDraft(Name name) const { return resolver_.draftOf(scope_.symbols.lookup(name)); }
+
+  // collect_inactive.cpp
+  void doubtInactiveAttributes();
+  void noteInactiveNames();
+  bool isInChild(StatementIndex statement) const;
+  /// The inactive branches inside a construct; none if the settings say which macros the build has.
+  llvm::ArrayRef<InactiveBranch> branchesOfUnknownBuild(StatementIndex opener, StatementIndex end) const;
 
   // collect_data.cpp
   void typeDeclaration(const Declaration& declaration);

@@ -5,8 +5,8 @@
 namespace gpuls::fortran {
 
 /// Gives the expressions of one statement their meaning.
-/// `typer.cpp` has names and designators, `type_literals.cpp` type specifiers and literals, and `type_calls.cpp` calls
-/// and operations.
+/// `typer.cpp` has names and designators, `type_literals.cpp` type specifiers and literals, `type_calls.cpp` calls, and
+/// `type_operations.cpp` operations.
 class Typer {
 public:
   Typer(Resolver& resolver, const Scope& scope, StatementIndex statement)
@@ -76,6 +76,8 @@ private:
                            Resolution resolution = Resolution::Unknown);
   Value callValue(const CallSite& site, Call call, llvm::ArrayRef<Argument> arguments);
   const Value* structureConstructor(const CallSite& site, const Symbol& type);
+
+  // type_operations.cpp
   const Value* operation(const Expr& expr);
   const Value* definedOperation(const CallSite& site, bool& mayExist);
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "analysis/base/file_store.h"
 #include "analysis/project/settings/settings_layer.h"
+
+#include <llvm/ADT/ArrayRef.h>
 
 namespace gpuls {
 
