@@ -75,7 +75,8 @@ struct Call {
   /// What the name denotes: a generic, a binding, a pointer or the procedure itself. May be null.
   const Symbol* named = nullptr;
   const Symbol* procedure = nullptr;
-  /// The project's definition of an external that is called through an implicit interface, or of an external kernel.
+  /// The project's definition of an external that is called through an implicit interface, is a kernel, or has a C
+  /// name.
   const Symbol* definition = nullptr;
   const Intrinsic* intrinsic = nullptr;
   /// A module in use has, or may have, its own version of the intrinsic.
