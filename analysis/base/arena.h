@@ -29,7 +29,19 @@ public:
   llvm::StringRef save(llvm::StringRef text) { return text.copy(allocator_); }
 
 private:
-  llvm::BumpPtrAllocator allocator_;
+  /// LLVM's own source of slabs asks for aligned memory, which takes `malloc`'s slow path.
+  struct Slabs : llvm::AllocatorBase<Slabs> {
+    // NOLINTBEGIN(readability-identifier-naming): LLVM names them.
+    static void* Allocate(size_t bytes, size_t /*alignment*/) { return ::operator new(bytes); }
+    static void Deallocate(const void* slab, size_t /*bytes*/, size_t /*alignment*/) {
+      ::operator delete(const_cast<void*>(slab));
+    }
+    // NOLINTEND(readability-identifier-naming)
+  };
+  static constexpr size_t firstSlabBytes = 4096;
+  static constexpr size_t slabsOfOneSize = 8;
+
+  llvm::BumpPtrAllocatorImpl<Slabs, firstSlabBytes, firstSlabBytes, slabsOfOneSize> allocator_;
 };
 
 } // namespace gpuls

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <system_error>
 
 namespace gpuls {
 
@@ -13,6 +14,9 @@ public:
 
   /// False also if the earlier one was taken so soon after a change that a second change could have got the same time.
   bool showsNoChangeSince(const DiskStamp& earlier) const { return !earlier.isRecent_ && status_ == earlier.status_; }
+  /// Why the path cannot be read as a file of at most so many bytes, if its status tells.
+  std::error_code whyNoFile(uint64_t mostBytes) const;
+  uint64_t bytes() const { return status_.bytes; }
 
 private:
   struct Status {
@@ -29,6 +33,8 @@ private:
   /// All zero if nothing is there.
   Status status_;
   bool isRecent_ = false;
+  /// Zero for a regular file.
+  std::errc problem_{};
 };
 
 } // namespace gpuls

@@ -3,28 +3,25 @@
 #include "analysis/base/file_system.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
+
+#include <fstream>
 
 namespace gpuls {
 namespace {
 
-llvm::ErrorOr<std::string> readRegularFile(const std::string& path) {
-  llvm::sys::fs::file_status status;
-  if (const auto error = llvm::sys::fs::status(path, status))
+llvm::ErrorOr<std::string> readRegularFile(const std::string& path, const DiskStamp& stamp) {
+  if (const std::error_code error = stamp.whyNoFile(FileStore::maxFileBytes))
     return error;
-  // A pipe or a device could block for ever.
-  if (!llvm::sys::fs::is_regular_file(status))
-    return std::make_error_code(is_directory(status) ? std::errc::is_a_directory : std::errc::not_supported);
-  if (status.getSize() > FileStore::maxFileBytes)
-    return std::make_error_code(std::errc::file_too_large);
-  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false,
-                                            /*IsVolatile=*/true);
-  if (!buffer)
-    return buffer.getError();
-  return (*buffer)->getBuffer().str();
+  std::ifstream stream(path, std::ios::binary);
+  std::string text(stamp.bytes(), '\0');
+  text.resize(stream.read(text.data(), std::ssize(text)).gcount());
+  if (!stream.is_open() || stream.bad())
+    return llvm::errnoAsErrorCode();
+  return text;
 }
 
 uint64_t digestOf(const llvm::ErrorOr<std::string>& text) { return text ? llvm::xxh3_64bits(*text) | 1U : 0; }
@@ -59,7 +56,7 @@ llvm::ErrorOr<SourceFilePtr> FileStore::read(FileId file) {
     return held;
   lock.unlock();
   const DiskStamp stamp(entry.path);
-  auto text = readRegularFile(entry.path);
+  auto text = readRegularFile(entry.path, stamp);
   const uint64_t digest = digestOf(text);
   lock.lock();
   if (!entry.stamp)
@@ -90,7 +87,7 @@ std::vector<FileId> FileStore::findChangedOnDisk(llvm::ArrayRef<FileId> compared
     lock.unlock();
     const DiskStamp now(entry.path);
     const bool isTrusted = now.showsNoChangeSince(stamp) && !llvm::binary_search(compared, file);
-    const uint64_t digestNow = isTrusted ? digest : digestOf(readRegularFile(entry.path));
+    const uint64_t digestNow = isTrusted ? digest : digestOf(readRegularFile(entry.path, now));
     lock.lock();
     if (digestNow != digest)
       changed.push_back(file);

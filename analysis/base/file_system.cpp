@@ -25,6 +25,11 @@ void leaveFolder(llvm::SmallString<256>& folder) {
 } // namespace
 
 std::string withoutDots(llvm::StringRef absolutePath) {
+  // The readers of build files resolve thousands of paths for each plan, and nearly all are tidy.
+  const auto isUntidy = [](char first, char second) { return first == '/' && (second == '.' || second == '/'); };
+  if (absolutePath.starts_with("/") && !absolutePath.ends_with("/") &&
+      std::ranges::adjacent_find(absolutePath, isUntidy) == absolutePath.end())
+    return absolutePath.str();
   llvm::SmallString<256> result("/");
   for (const llvm::StringRef name : llvm::split(absolutePath, '/')) {
     if (name == "..")

@@ -44,7 +44,8 @@ MemoryMode widestMemoryMode(const build::Command& command, FileStore& files) {
 FileSettings guessedFrom(const Flags& flags, FileStore& files) {
   FileSettings settings = flags.settings;
   settings.mayLackMacros = true;
-  settings.memory = std::max(settings.memory, widestMemoryMode(*flags.command, files));
+  std::call_once(flags.widestMemoryFound, [&] { flags.widestMemory = widestMemoryMode(*flags.command, files); });
+  settings.memory = std::max(settings.memory, flags.widestMemory);
   return settings;
 }
 
@@ -61,11 +62,12 @@ FlagsPtr readFlags(std::shared_ptr<const build::Command> command, FileStore& fil
   std::erase_if(layer.targets, [](const std::string& target) { return target.ends_with("native"); });
   if (layer.cuda == true && layer.compiler == FortranCompiler::Gnu)
     layer.compiler.reset();
-  Flags flags{std::move(command)};
-  layer.applyTo(flags.settings);
-  flags.settings.mayLackMacros = !flags.command->isWhole;
-  flags.flavour = flavourOf(flags.settings);
-  return std::make_shared<const Flags>(std::move(flags));
+  auto flags = std::make_shared<Flags>();
+  flags->command = std::move(command);
+  layer.applyTo(flags->settings);
+  flags->settings.mayLackMacros = !flags->command->isWhole;
+  flags->flavour = flavourOf(flags->settings);
+  return flags;
 }
 
 FileSettings Configuration::settingsOf(FileId file, FileStore& files) const {

@@ -3,6 +3,8 @@
 #include "analysis/base/file_settings.h"
 #include "analysis/project/build/build.h"
 
+#include <mutex>
+
 namespace gpuls::configuration {
 
 /// The name of what a build does when nothing is chosen.
@@ -14,6 +16,9 @@ struct Flags {
   FileSettings settings;
   /// The options that change how a text is read. Sources that agree in them can share modules.
   std::set<std::string> flavour;
+  /// The most lenient memory mode that the command's build files mention. It is looked for when first needed.
+  mutable MemoryMode widestMemory = MemoryMode::Separate;
+  mutable std::once_flag widestMemoryFound;
 };
 using FlagsPtr = std::shared_ptr<const Flags>;
 

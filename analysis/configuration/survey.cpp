@@ -14,11 +14,11 @@ constexpr size_t mostTested = 8;
 bool isCudaLine(StringRef line) {
   bool found = line.contains("<<<");
   fortran::forEachWord(line, [&](StringRef word) {
-    const bool isAttribute = line.take_front(word.begin() - line.begin()).rtrim().ends_with(",");
-    found |= word.starts_with_insensitive("cuda") || word.equals_insensitive("attributes") ||
+    found |= fortran::startsWithLetters(word, "cuda") || word.equals_insensitive("attributes") ||
              word.equals_insensitive("dim3") || word.equals_insensitive("threadidx") ||
-             (isAttribute && (word.equals_insensitive("device") || word.equals_insensitive("managed") ||
-                              word.equals_insensitive("pinned")));
+             ((word.equals_insensitive("device") || word.equals_insensitive("managed") ||
+               word.equals_insensitive("pinned")) &&
+              line.take_front(word.begin() - line.begin()).rtrim().ends_with(","));
   });
   return found;
 }

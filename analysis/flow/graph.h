@@ -34,6 +34,7 @@ public:
   static constexpr Node entry = 0;
   static constexpr Node exit = 1;
 
+  void reserve(size_t nodes) { nodes_.reserve(nodes); }
   Node add() {
     nodes_.emplace_back();
     return nodes_.size() - 1;

@@ -46,9 +46,11 @@ public:
       const Node first = order_.nodes()[waiting.extract(waiting.begin()).value()];
       State state = *states_[first];
       const Node last = runFrom(first, state, [](Node, const State&) {});
-      for (const Edge& edge : graph.successors(last)) {
-        work += 1 + state.size();
-        if (propagate(edge, state))
+      const llvm::ArrayRef<Edge> edges = graph.successors(last);
+      work += edges.size() * (1 + state.size());
+      for (const Edge& edge : edges) {
+        // NOLINTNEXTLINE(bugprone-use-after-move): only the last edge takes it.
+        if (propagate(edge, &edge == &edges.back() ? std::move(state) : State(state)))
           waiting.insert(order_.positionOf(edge.to));
       }
     }

@@ -32,7 +32,7 @@ void Interpreter::reset(PlaceId place) {
   if (state_[bufferOf(place)] != data)
     state_.edit(bufferOf(place)) = data;
   if (state_[mirrorOf(bufferOf(place))] != Data())
-    state_.edit(mirrorOf(bufferOf(place))) = {};
+    state_.clear(mirrorOf(bufferOf(place)));
   if (state_.referenceOf(place) != reference)
     state_.editReference(place) = reference;
 }
@@ -81,7 +81,7 @@ Data& Interpreter::renew(PlaceId place) {
   touch(isStillHeld ? Touch::Kind::Consumes : Touch::Kind::Ends, buffer);
   state_.pending.forget(buffer);
   state_.editReference(place) = {.presence = state_.referenceOf(place).presence};
-  state_.edit(mirrorOf(buffer)) = {};
+  state_.clear(mirrorOf(buffer));
   forgetMembers(place);
   return state_.edit(buffer) = {.hasEscaped = state_[buffer].hasEscaped};
 }
@@ -202,7 +202,7 @@ void Interpreter::forget(PlaceId place, bool mayBeReplaced) {
     return;
   touch(Touch::Kind::Consumes, bufferOf(owner));
   const Data before = state_[bufferOf(owner)];
-  state_.edit(mirrorOf(bufferOf(owner))) = {};
+  state_.clear(mirrorOf(bufferOf(owner)));
   Data& data = state_.edit(bufferOf(owner)) = {.hasEscaped = before.hasEscaped};
   if (mayBeReplaced && owner != place) {
     state_.escape(owner);
@@ -235,7 +235,7 @@ void Interpreter::apply(const Call& event) {
       touch(Touch::Kind::Consumes, extent.buffer);
       // The callee may leave a copy on the device.
       state_.edit(extent.buffer).isCounted = false;
-      state_.edit(mirrorOf(extent.buffer)) = {};
+      state_.clear(mirrorOf(extent.buffer));
     } else {
       forget(argument.region.place, argument.byReference && !argument.isReadOnly);
     }

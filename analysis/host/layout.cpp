@@ -122,6 +122,7 @@ Trips::Trips(const Program& program, const Layout& layout) {
   std::vector<Copy> copies{{flow::Graph::entry}, {flow::Graph::exit}};
   std::vector<Node> known(size_t{program.graph.size()} * copiesOfNode, flow::noNode);
   known[size_t{flow::Graph::exit} * copiesOfNode] = flow::Graph::exit;
+  graph.reserve(size_t{program.graph.size()} * 2);
   for (Node node = 0; node < copies.size(); ++node) {
     const Copy from = copies[node];
     for (const flow::Edge& edge : program.graph.successors(from.origin)) {

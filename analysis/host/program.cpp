@@ -182,6 +182,7 @@ private:
 
   void addBody(const Procedure& body, const Call* call, const Event* event) {
     if (!call) {
+      program_.graph.reserve(body.steps.size() * 2);
       program_.nodes.reserve(body.steps.size() * 2);
       program_.operations.reserve(body.steps.size() * 2);
     }

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <array>
-#include <memory>
 
 namespace gpuls::host {
 
 /// An endless array whose elements start with their default value. A copy shares all that neither has changed since, so
 /// that copying and comparing the states at a branch cost what the branch did, not what the procedure has.
+/// All copies belong to one thread.
 template <typename Element>
 class SharedArray {
 public:
@@ -30,42 +31,45 @@ public:
   }
 
   void forEachDifference(const SharedArray& other, Visitor visit) const {
-    compare(root_.get(), other.root_.get(), 0, 1, visit);
+    if (root_ != other.root_)
+      compare(root_.get(), other.root_.get(), 0, 1, visit);
   }
 
 private:
   static constexpr uint32_t fanOut = 4;
 
+  struct Node;
+  using NodePtr = llvm::IntrusiveRefCntPtr<Node>;
+
   /// The digits of an index, from the last, lead to its node.
-  struct Node {
+  struct Node : llvm::RefCountedBase<Node> {
     Element element{};
-    std::array<std::shared_ptr<Node>, fanOut> children;
+    std::array<NodePtr, fanOut> children;
   };
 
   static const Node& orBlank(const Node* node) {
-    static const Node blank{};
+    static const Node blank;
     return node ? *node : blank;
   }
 
-  static Node& unshare(std::shared_ptr<Node>& node) {
-    if (node.use_count() != 1)
-      node = std::make_shared<Node>(orBlank(node.get()));
+  static Node& unshare(NodePtr& node) {
+    if (node.useCount() != 1)
+      node = node ? llvm::makeIntrusiveRefCnt<Node>(*node) : llvm::makeIntrusiveRefCnt<Node>();
     return *node;
   }
 
   static void compare(const Node* own, const Node* other, uint32_t index, uint32_t weight, Visitor visit) {
-    if (own == other)
-      return;
     const Node& left = orBlank(own);
     const Node& right = orBlank(other);
     if (left.element != right.element)
       visit(index, left.element, right.element);
     for (uint32_t digit = 0; digit < fanOut; ++digit)
-      compare(left.children[digit].get(), right.children[digit].get(), index + ((digit + 1) * weight), weight * fanOut,
-              visit);
+      if (left.children[digit] != right.children[digit])
+        compare(left.children[digit].get(), right.children[digit].get(), index + ((digit + 1) * weight),
+                weight * fanOut, visit);
   }
 
-  std::shared_ptr<Node> root_;
+  NodePtr root_;
 };
 
 } // namespace gpuls::host

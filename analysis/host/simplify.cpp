@@ -69,6 +69,8 @@ void simplify(Procedure& procedure) {
   std::vector<Step> steps;
   std::vector<Node> numbers(procedure.graph.size());
   const auto stays = [&](Node node) { return bypasses.targetOf(node) == node; };
+  steps.reserve(llvm::count_if(llvm::seq(procedure.graph.size()), stays));
+  graph.reserve(steps.capacity());
   for (const Node node : llvm::make_filter_range(llvm::seq(procedure.graph.size()), stays)) {
     numbers[node] = node < firstStep ? node : graph.add();
     steps.push_back(std::move(procedure.steps[node]));

@@ -87,7 +87,7 @@ PlaceId State::targetOf(PlaceId place) const { return targetIn(referenceOf(place
 
 void State::escape(PlaceId owner) {
   edit(bufferOf(owner)) = {.hasEscaped = true};
-  edit(mirrorOf(bufferOf(owner))) = {};
+  clear(mirrorOf(bufferOf(owner)));
 }
 
 void State::forgetExposed() {

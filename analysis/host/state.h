@@ -83,6 +83,11 @@ public:
 
   const Data& operator[](BufferId buffer) const { return data_[partOf(placeOf(buffer))][buffer]; }
   Data& edit(BufferId buffer) { return data_[partOf(placeOf(buffer))].edit(buffer); }
+  /// Forgets all about it.
+  void clear(BufferId buffer) {
+    if ((*this)[buffer] != Data())
+      edit(buffer) = {};
+  }
   const Reference& referenceOf(PlaceId place) const { return references_[partOf(place)][place]; }
   Reference& editReference(PlaceId place) { return references_[partOf(place)].edit(place); }
   /// The place whose buffer it refers to, or `noPlace`.

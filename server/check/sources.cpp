@@ -45,13 +45,14 @@ private:
     llvm::append_range(failures_, inFolders.errors);
     for (const std::string& path : inFolders.paths)
       found.emplace(path, project.languageOf(path));
+    const llvm::StringSet<> named(llvm::from_range, files);
     llvm::StringSet<> realPaths;
     for (const auto& [path, language] : found) {
       // The walk gives no file twice, but one that is named may be a link to another.
       if (!files.empty() && !realPaths.insert(realPath(path)).second)
         continue;
       project.searchProjectOf(llvm::sys::path::parent_path(path));
-      sources_.push_back({engine_.files().idOf(path), language, /*isFound=*/!llvm::is_contained(files, path)});
+      sources_.push_back({engine_.files().idOf(path), language, /*isFound=*/!named.contains(path)});
     }
   }
 

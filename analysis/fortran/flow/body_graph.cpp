@@ -26,6 +26,11 @@ public:
       : result_(result), graph_(result.graph_), file_(file), body_(body), labels_(labelledActions(file, body)) {}
 
   void build() {
+    // A loop has two nodes.
+    const size_t nodes = 2 + body_.all.size() + (body_.all.size() / 4);
+    graph_.reserve(nodes);
+    result_.steps_.reserve(nodes);
+    result_.nodes_.reserve(body_.all.size());
     addNodes(body_.actions);
     graph_.connect(flow::Graph::entry, link(body_.actions, flow::Graph::exit));
   }

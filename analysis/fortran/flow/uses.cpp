@@ -77,20 +77,10 @@ void forEachVariable(const Value& value, Arguments arguments, ValueVisitor visit
 }
 
 void forEachValue(const Action& action, ValueVisitor visit) {
-  for (const Value* value : llvm::concat<const Value* const>(action.operands, action.controls))
+  for (const Value* value : action.operands)
     visit(*value);
-}
-
-void forEachCall(const Action& action, ValueVisitor visit) {
-  forEachValue(action, [&](const Value& value) {
-    walk(value, [&](const Value& part) {
-      if (part.call)
-        visit(part);
-      return true;
-    });
-  });
-  if (action.kind == StatementKind::Assignment && action.detail && action.detail->call)
-    visit(*action.detail);
+  for (const Value* value : action.controls)
+    visit(*value);
 }
 
 void forEachDefined(const Action& action, ValueVisitor visit) {

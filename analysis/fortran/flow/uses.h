@@ -19,7 +19,10 @@ enum class Arguments : uint8_t {
 void forEachVariable(const Value& value, Arguments arguments, ValueVisitor visit);
 /// Each operand and control.
 void forEachValue(const Action& action, ValueVisitor visit);
-void forEachCall(const Action& action, ValueVisitor visit);
+inline void forEachCall(const Action& action, ValueVisitor visit) {
+  for (const Value* call : action.calls)
+    visit(*call);
+}
 /// Each variable that the statement certainly defines.
 void forEachDefined(const Action& action, ValueVisitor visit);
 /// Each variable that the statement may define, in whole or in part. `value` is null unless it assigns the whole.

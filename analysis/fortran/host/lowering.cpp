@@ -31,6 +31,7 @@ public:
 
   void run() {
     procedure_.steps.reserve(code_.graph().size() + 1);
+    procedure_.graph.reserve(code_.graph().size() + 1);
     own_[flow::Graph::exit] = flow::Graph::exit;
     const Node start = addNode();
     procedure_.graph.connect(flow::Graph::entry, start);

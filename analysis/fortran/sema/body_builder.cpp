@@ -69,6 +69,20 @@ private:
     return *action;
   }
 
+  void listCalls(Action& action) {
+    llvm::SmallVector<const Value*, 8> calls;
+    for (const ValueList values : {action.operands, action.controls})
+      for (const Value* value : values)
+        walk(*value, [&](const Value& part) {
+          if (part.call)
+            calls.push_back(&part);
+          return true;
+        });
+    if (action.kind == Kind::Assignment && action.detail && action.detail->call)
+      calls.push_back(action.detail);
+    action.calls = resolver_.facts.arena.copy(calls);
+  }
+
   bool isBroken(StatementIndex index) const {
     return file_.statements[index]->error || file_.source->statements[index].damaged;
   }
@@ -104,6 +118,7 @@ private:
                                            .name = clause.modifier.name,
                                            .operands = variable}));
       action.operands = resolver_.facts.arena.copy(reductions);
+      listCalls(action);
     }
     if (hasLoop) {
       const llvm::SaveAndRestore<const Action*> inLoop(cufLoop_, &action);
@@ -127,6 +142,7 @@ private:
     if (!executable)
       return &action;
     const Scope& inner = isBroken(index) ? brokenScope(action) : analyse(*executable, action);
+    listCalls(action);
     afterExecutable_ |= statement.kind >= Kind::Assignment && !action.definesStatementFunction;
     if (statement.opens != Construct::None)
       action.children = sequence(index + 1, file_.nesting.next[index], inner, &action);

@@ -18,6 +18,8 @@ struct Action {
   const Action* parent = nullptr;
   ValueList operands;
   ValueList controls;
+  /// The calls in those at any depth, each ahead of those in its arguments, and then that of a defined assignment.
+  ValueList calls;
   /// What a construct holds, in order: ELSE, CASE and the END among them. For a `!$cuf` directive, its loop;
   /// for an IF, WHERE or FORALL statement, what it guards.
   llvm::ArrayRef<const Action*> children;

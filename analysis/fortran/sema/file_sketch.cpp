@@ -1,5 +1,7 @@
 #include "analysis/fortran/sema/file_sketch.h"
 
+#include "analysis/base/text_search.h"
+#include "analysis/fortran/source/skimmer.h"
 #include "analysis/fortran/syntax/parser.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -8,23 +10,6 @@
 
 namespace gpuls::fortran {
 namespace {
-
-/// Whether it has MODULE, SUBROUTINE, FUNCTION, ENTRY, BLOCK or INTERFACE in it. The first three share a U, which is
-/// rare otherwise.
-bool mayBeHeader(llvm::StringRef text) {
-  constexpr char lowerCaseBit = 0x20;
-  for (size_t at = 1; at + 1 < text.size(); ++at) {
-    if ((text[at] | lowerCaseBit) != 'u')
-      continue;
-    const char next = static_cast<char>(text[at + 1] | lowerCaseBit);
-    if ((next == 'b' && text.drop_front(at - 1).starts_with_insensitive("subroutine")) ||
-        (next == 'n' && text.drop_front(at - 1).starts_with_insensitive("function")) ||
-        (next == 'l' && text.take_front(at + 3).ends_with_insensitive("module")))
-      return true;
-  }
-  return text.starts_with_insensitive("entry") || text.starts_with_insensitive("block") ||
-         text.starts_with_insensitive("interface");
-}
 
 std::vector<Name> headerNamesOf(const ParsedFile& file) {
   Arena arena;
@@ -57,14 +42,15 @@ FileSketch sketchOf(const ParsedFile& file) {
       sketch.inactiveIncludes.push_back(llvm::sys::path::filename(real).str());
   }
   for (const InactiveBranch& branch : file.source->inactiveBranches)
-    for (const llvm::StringRef line : linesOf(file, branch))
-      if (const llvm::StringRef name = fileIncludedBy(line); !name.empty())
-        sketch.inactiveIncludes.push_back(name.str());
+    if (containsInAnyCase(file.textOf(branch.lines.file).text(branch.lines.span), "include"))
+      for (const llvm::StringRef line : linesOf(file, branch))
+        if (const llvm::StringRef name = fileIncludedBy(line); !name.empty())
+          sketch.inactiveIncludes.push_back(name.str());
   return sketch;
 }
 
 std::optional<FileSketch> skim(const SourceFilePtr& text, const FileSettings& settings, FileStore& files) {
-  const ParsedFile file{.source = readSource(text, settings, /*cuda=*/false, files, mayBeHeader)};
+  const ParsedFile file{.source = readSource(text, settings, /*cuda=*/false, files, Reading::Headers)};
   if (file.source->hasCufLines || file.source->mentionsCudaMacro)
     return std::nullopt;
   return sketchOf(file);

@@ -11,7 +11,7 @@ namespace {
 
 bool matchesGlob(llvm::StringRef pattern, llvm::StringRef name) {
   // Compiling the glob is the costly part, and its fixed start rules out nearly every name.
-  if (!name.starts_with(pattern.substr(0, pattern.find_first_of("*?["))))
+  if (!name.starts_with(pattern.take_until([](char c) { return c == '*' || c == '?' || c == '['; })))
     return false;
   thread_local llvm::DenseMap<const char*, llvm::GlobPattern> compiled;
   const auto [entry, added] = compiled.try_emplace(pattern.data());

@@ -5,6 +5,8 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <charconv>
+
 namespace gpuls::fortran {
 namespace {
 
@@ -108,7 +110,9 @@ const Value* Typer::literal(const Expr& expr) {
     if (exponent != llvm::StringRef::npos)
       spelling[exponent] = 'e';
     result.type = {TypeCategory::Real, settings.realKind(kindOr(byExponent))};
-    if (double number = 0; llvm::to_float(spelling, number))
+    // The first is much faster, but gives no infinity or zero for what is out of range.
+    if (double number = 0;
+        std::from_chars(spelling.begin(), spelling.end(), number).ec == std::errc() || llvm::to_float(spelling, number))
       result.constant = rounded(number, result.type);
   } else if (expr.kind == ExprKind::String) {
     result.type = {TypeCategory::Character, kindOr(1)};

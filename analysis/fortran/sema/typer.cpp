@@ -41,7 +41,7 @@ Lookup Typer::find(Name name) {
   if (const Scope* device = seesDeviceModule ? resolver_.unit.deviceModule() : nullptr) {
     // These names mean what they do on the device, whatever unknown module may have them too.
     if (Lookup builtin = found.first() ? Lookup() : lookupExported(*device, name); builtin.first())
-      return builtin;
+      found = std::move(builtin);
     else if (found.first() && found.first()->kind == SymbolKind::Generic && !found.first()->isBuiltin())
       mergeHost(found, lookupExported(*device, name));
     else

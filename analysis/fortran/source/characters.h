@@ -1,17 +1,27 @@
 #pragma once
 
-#include <llvm/ADT/StringExtras.h>
+#include "analysis/base/byte_set.h"
 
-#include <array>
+#include <llvm/ADT/StringExtras.h>
 
 namespace gpuls::fortran {
 
 /// Old files have form feeds between pages and a Ctrl-Z at the end.
-constexpr bool isSourceBlank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1A'; }
+inline constexpr ByteSet sourceBlanks(" \t\f\v\x1A");
+inline constexpr ByteSet wordCharacters("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+
+constexpr bool isSourceBlank(char c) { return sourceBlanks.contains(c); }
 constexpr bool isQuoteMark(char c) { return c == '\'' || c == '"'; }
 
 /// A word is what the preprocessor takes for a name or a number.
-inline bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
+constexpr bool isWordCharacter(char c) { return wordCharacters.contains(c); }
+
+/// In any case. `letters` are in lower case. Unlike LLVM's test, it takes no call.
+inline bool startsWithLetters(llvm::StringRef text, llvm::StringRef letters) {
+  constexpr char lowerCaseBit = 0x20;
+  return text.size() >= letters.size() && std::equal(letters.begin(), letters.end(), text.begin(),
+                                                     [](char letter, char c) { return (c | lowerCaseBit) == letter; });
+}
 
 inline size_t skipBlanks(llvm::StringRef text, size_t at = 0) {
   while (at < text.size() && isSourceBlank(text[at]))
@@ -60,19 +70,5 @@ inline size_t findClosingParenthesis(llvm::StringRef text, size_t open) {
   }
   return llvm::StringRef::npos;
 }
-
-/// A set of bytes with a one-load test.
-class ByteSet {
-public:
-  constexpr explicit ByteSet(std::string_view members) {
-    for (const char c : members)
-      insert(c);
-  }
-  constexpr void insert(char c) { members_[static_cast<unsigned char>(c)] = true; }
-  constexpr bool contains(char c) const { return members_[static_cast<unsigned char>(c)]; }
-
-private:
-  std::array<bool, 256> members_{};
-};
 
 } // namespace gpuls::fortran

@@ -82,6 +82,8 @@ private:
     Value left = unary();
     while (true) {
       const size_t before = at_;
+      if (const llvm::StringRef rest = text_.text.substr(skipBlanks(text_.text, at_)); rest.empty() || rest[0] == ')')
+        return left;
       const auto* found = llvm::find_if(
           binaryOperators, [&](const BinaryOperator& op) { return accept(op.spelling) || accept(op.fortranSpelling); });
       const bool isComment = text_.text.substr(skipBlanks(text_.text, before)).starts_with("//");

@@ -5,6 +5,9 @@
 
 namespace gpuls::fortran {
 
+/// Gives the size of some whole lines at the start of a text.
+using BytesToSkip = llvm::function_ref<size_t(llvm::StringRef)>;
+
 /// The lines of one open file, with what C's preprocessor does first: it joins lines at a backslash and drops
 /// `/* */` comments. A `/**/` stays, since it pastes tokens.
 class FileLines {
@@ -16,6 +19,7 @@ public:
   bool atEnd() const { return cursor_.atEnd(); }
   uint32_t offset() const { return cursor_.offset(); }
   Span take() { return cursor_.take(); }
+  void skip(BytesToSkip bytesToSkip) { cursor_.moveTo(offset() + bytesToSkip(cursor_.restInLfLines())); }
 
   /// Whether a C comment could open in the line that was just taken.
   bool mayHoldCComment(Span line) const { return line.begin < lastCommentClose_ && file_->text(line).contains("/*"); }

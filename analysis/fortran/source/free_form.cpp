@@ -1,4 +1,5 @@
 #include "analysis/fortran/source/free_form.h"
+#include "analysis/fortran/source/skimmer.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -100,6 +101,8 @@ private:
     const bool continued = code.ends_with("&") || (code.ends_with("\\") && piece.quote == 0);
     if (continued)
       piece.code = piece.code.slice(0, code.size() - 1);
+    else if (builder_.takeWhole(piece))
+      return;
     builder_.append(piece);
     endsInMacroKeyword_ = continued && (expanded_ || piece.hasMacro) && piece.quote == 0 && endsInHeaderKeyword();
     if (!continued && !(piece.hasMacro && builder_.dropTrailingAmpersand()))
@@ -116,32 +119,18 @@ private:
   bool expanded_ = false;
 };
 
-/// Whether leaving the line out changes nothing about the others: it is a comment, or one whole statement with no
-/// macro.
-bool standsAlone(llvm::StringRef line, const MacroTable& macros) {
-  static constexpr ByteSet joining("&;\\/");
-  if (line.front() == '!')
-    return sentinelAt(line, SourceForm::Free).kind == Sentinel::Kind::None;
-  for (size_t at = 0; at < line.size(); ++at) {
-    const char c = line[at];
-    if (joining.contains(c) ? c != '/' || line.substr(at).starts_with("/**/")
-                            : macros.someNameStartsWith(c) && (at == 0 || !isWordCharacter(line[at - 1])) &&
-                                  macros.find(wordAt(line, at)))
-      return false;
-  }
-  return !line.starts_with_insensitive("inc") && !llvm::isDigit(line.front());
-}
-
 } // namespace
 
-void readFreeForm(Preprocessor& preprocessor, StatementBuilder& builder, LineFilter isNeeded) {
+void readFreeForm(Preprocessor& preprocessor, StatementBuilder& builder, Reading reading) {
   FreeFormReader reader(builder);
-  while (const std::optional<MappedView> line = preprocessor.nextLine(builder.quote())) {
-    const llvm::StringRef text = line->text.substr(skipBlanks(line->text));
-    const bool mayBeLeftOut =
-        isNeeded && !builder.isOpen() && !text.empty() && standsAlone(text, preprocessor.macros());
-    if (!mayBeLeftOut || (text.front() != '!' && isNeeded(text)))
-      reader.readLine(*line);
+  Skimmer skimmer(preprocessor.macros());
+  while (true) {
+    if (reading == Reading::Headers && !builder.isOpen())
+      preprocessor.skipLines([&](llvm::StringRef text) { return skimmer.bytesToSkip(text); });
+    const std::optional<MappedView> line = preprocessor.nextLine(builder.quote());
+    if (!line)
+      break;
+    reader.readLine(*line);
   }
   reader.abandonStatement();
 }

@@ -4,7 +4,7 @@
 
 namespace gpuls::fortran {
 
-/// Reads all lines as free form.
-void readFreeForm(Preprocessor& preprocessor, StatementBuilder& builder, LineFilter isNeeded);
+/// Reads the lines as free form.
+void readFreeForm(Preprocessor& preprocessor, StatementBuilder& builder, Reading reading);
 
 } // namespace gpuls::fortran

@@ -21,7 +21,7 @@ bool isInHollerith(llvm::StringRef line, size_t at) {
   // Such a constant fills one number.
   constexpr size_t longest = 32;
   for (size_t letter = at - std::min(at, longest); letter < at; ++letter) {
-    if (llvm::toLower(line[letter]) != 'h')
+    if (letter == 0 || !llvm::isDigit(line[letter - 1]) || llvm::toLower(line[letter]) != 'h')
       continue;
     const llvm::StringRef before = line.take_front(letter).rtrim("0123456789");
     if (size_t count = 0; !line.slice(before.size(), letter).getAsInteger(10, count) && count >= at - letter &&

@@ -23,11 +23,11 @@ void sortAndDropRepeats(std::vector<T>& items, Key key) {
 }
 
 void readStatements(LogicalSource& source, const FileSettings& settings, bool cuda, FileStore& files,
-                    SourceFindings& findings, LineFilter isNeeded) {
+                    SourceFindings& findings, Reading reading) {
   Preprocessor preprocessor(source, settings, cuda, files, findings);
   StatementBuilder builder(source, preprocessor, settings, cuda, findings);
   if (source.form == SourceForm::Free)
-    readFreeForm(preprocessor, builder, isNeeded);
+    readFreeForm(preprocessor, builder, reading);
   else
     readFixedForm(preprocessor, builder, settings.fixedLineLength, findings);
   builder.finishSource();
@@ -66,21 +66,22 @@ const SourceFile* LogicalSource::findFile(FileId id) const {
 }
 
 std::unique_ptr<LogicalSource> readSource(const SourceFilePtr& file, const FileSettings& settings, bool cuda,
-                                          FileStore& files, LineFilter isNeeded) {
+                                          FileStore& files, Reading reading) {
   auto source = std::make_unique<LogicalSource>();
   source->files.push_back(file);
   source->form = settings.form ? *settings.form : detectForm(*file);
-  source->statements.reserve(file->text().size() / bytesPerStatement);
+  if (reading == Reading::All)
+    source->statements.reserve(file->text().size() / bytesPerStatement);
   SourceFindings findings(source->diagnostics);
   if (file->text().contains('\0'))
     findings.refuse({file->id(), {}}, "the content is UTF-16 or binary, not UTF-8 text");
   findings.checkSize(file->text().size(), FileStore::maxFileBytes, {file->id(), {}}, "the text has");
-  readStatements(*source, settings, cuda, files, findings, isNeeded);
+  readStatements(*source, settings, cuda, files, findings, reading);
   if (!settings.form && source->form == SourceForm::Fixed) {
     if (const SourceFile* wrapped = wrappedFile(*source); wrapped && detectForm(*wrapped) == SourceForm::Free) {
       FileSettings asFree = settings;
       asFree.form = SourceForm::Free;
-      return readSource(file, asFree, cuda, files, isNeeded);
+      return readSource(file, asFree, cuda, files, reading);
     }
   }
   if (findings.refused()) {

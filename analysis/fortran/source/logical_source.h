@@ -113,12 +113,14 @@ struct LogicalSource {
   llvm::ArrayRef<InactiveBranch> inactiveBranchesWithin(uint32_t opener, uint32_t end) const;
 };
 
-/// Tells by a line's text whether its statement is needed.
-using LineFilter = llvm::function_ref<bool(llvm::StringRef line)>;
+enum class Reading : uint8_t {
+  All,
+  /// Comments may be missing, and so may the statements that `mayBeHeader` rules out.
+  Headers,
+};
 
 /// With `cuda`, `_CUDA` is defined and `!@cuf` lines are code. Directives are kept whatever the settings.
-/// With `isNeeded`, comments may be missing, and so may statements on one line that it does not ask for.
 std::unique_ptr<LogicalSource> readSource(const SourceFilePtr& file, const FileSettings& settings, bool cuda,
-                                          FileStore& files, LineFilter isNeeded = nullptr);
+                                          FileStore& files, Reading reading = Reading::All);
 
 } // namespace gpuls::fortran

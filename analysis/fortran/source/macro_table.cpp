@@ -2,6 +2,9 @@
 
 #include "analysis/fortran/source/predefined_macros.h"
 
+#include <map>
+#include <mutex>
+
 namespace gpuls::fortran {
 namespace {
 
@@ -122,8 +125,8 @@ private:
 
 } // namespace
 
-MacroTable::MacroTable(LogicalSource& source, const FileSettings& settings, bool cuda) : source_(source) {
-  predefine(settings, cuda);
+MacroTable::MacroTable(LogicalSource& source, const FileSettings& settings, bool cuda)
+    : MacroTable(source, predefined(settings, cuda)) {
   for (const MacroSetting& setting : settings.macros) {
     if (setting.value)
       define(setting.name + " " + *setting.value, {});
@@ -132,11 +135,26 @@ MacroTable::MacroTable(LogicalSource& source, const FileSettings& settings, bool
   }
 }
 
-void MacroTable::predefine(const FileSettings& settings, bool cuda) {
-  for (const llvm::StringRef definition : predefinedMacros(settings, cuda))
-    define(definition, {});
-  add("__FILE__", {.parts = fileNamePart});
-  add("__LINE__", {.parts = lineNumberPart});
+MacroTable::MacroTable(LogicalSource& source, const MacroTable& start)
+    : source_(source), macros_(start.macros_), initials_(start.initials_), notableBytes_(start.notableBytes_) {}
+
+const MacroTable& MacroTable::predefined(const FileSettings& settings, bool cuda) {
+  struct Kept {
+    LogicalSource owner;
+    MacroTable table{owner};
+  };
+  static std::mutex mutex;
+  static auto& kept = *new std::map<std::tuple<FortranCompiler, bool, bool, bool>, std::unique_ptr<Kept>>;
+  const std::scoped_lock lock(mutex);
+  std::unique_ptr<Kept>& entry = kept[{settings.compiler, cuda, settings.openAcc, settings.openMp}];
+  if (!entry) {
+    entry = std::make_unique<Kept>();
+    for (const llvm::StringRef definition : predefinedMacros(settings, cuda))
+      entry->table.define(definition, {});
+    entry->table.add("__FILE__", {.parts = fileNamePart});
+    entry->table.add("__LINE__", {.parts = lineNumberPart});
+  }
+  return entry->table;
 }
 
 bool MacroTable::define(llvm::StringRef text, Location definition) {
@@ -165,6 +183,7 @@ void MacroTable::add(llvm::StringRef name, const Macro& macro) {
     ++version_;
   entry = source_.arena.make(macro);
   initials_.insert(name.front());
+  notableBytes_.addAtWordStart(name.front());
 }
 
 void MacroTable::undefine(llvm::StringRef name) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/fortran/source/byte_finder.h"
 #include "analysis/fortran/source/mapped_text.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -51,16 +52,22 @@ public:
 
   /// A quick test that rules out nearly every word.
   bool someNameStartsWith(char c) const { return initials_.contains(c); }
+  /// Finds what may start a macro's name, a comment or a character constant, a `;`, and blanks other than spaces.
+  const ByteFinder& notableBytes() const { return notableBytes_; }
   /// Changes whenever the set of macros does.
   uint32_t version() const { return version_; }
 
 private:
-  void predefine(const FileSettings& settings, bool cuda);
+  explicit MacroTable(LogicalSource& source) : source_(source), notableBytes_("!'\";/\t\f\v\x1A") {}
+  MacroTable(LogicalSource& source, const MacroTable& start);
+  /// It lasts as long as the process.
+  static const MacroTable& predefined(const FileSettings& settings, bool cuda);
   void add(llvm::StringRef name, const Macro& macro);
 
   LogicalSource& source_;
   llvm::DenseMap<llvm::StringRef, const Macro*> macros_;
   ByteSet initials_{"_"};
+  ByteFinder notableBytes_;
   uint32_t version_ = 0;
 };
 

@@ -47,33 +47,30 @@ std::optional<MappedView> Preprocessor::nextLine(char quote) {
     const Location start{current.lines.file().id(), {line.begin, line.begin}};
     if (first == text.size() || !findings_.checkSize(text.size(), source_limits::statementBytes, start, "a line has"))
       continue;
-    if (isDirective(text, first, quote))
+    if (text[first] == '#' && isDirective(text, first, quote)) {
       readDirective(line, line.begin + first);
-    else if (current.conditionals.active())
-      return codeLine(line, quote);
+    } else if (current.conditionals.active()) {
+      if (current.lines.mayHoldCComment(line) && (source_.form == SourceForm::Free || !opensFixedComment(text.front())))
+        return withoutCComments(line, quote);
+      lineSegment_ = {0, start.file, line.begin};
+      return MappedView{text, lineSegment_};
+    }
   }
   return std::nullopt;
 }
 
-bool Preprocessor::isDirective(llvm::StringRef line, size_t first, char quote) const {
-  if (line[first] != '#')
-    return false;
+bool Preprocessor::isDirective(llvm::StringRef line, size_t hash, char quote) const {
   if (source_.form == SourceForm::Fixed)
     return !line.starts_with("     #");
   // A character constant may go on without a leading `&`.
-  const llvm::StringRef name = wordAt(line, skipBlanks(line, first + 1));
+  const llvm::StringRef name = wordAt(line, skipBlanks(line, hash + 1));
   return quote == 0 || name.starts_with("if") || name.starts_with("el") || name == "endif" || name == "include";
 }
 
-MappedView Preprocessor::codeLine(Span line, char quote) {
+MappedView Preprocessor::withoutCComments(Span line, char quote) {
   FileLines& lines = open_.back().lines;
-  const llvm::StringRef text = lines.file().text(line);
   const bool fixed = source_.form == SourceForm::Fixed;
-  if (!lines.mayHoldCComment(line) || (fixed && opensFixedComment(text.front()))) {
-    lineSegment_ = {0, lines.file().id(), line.begin};
-    return {text, lineSegment_};
-  }
-  const uint32_t margin = fixed && text.starts_with("     ") ? fixedMargin : 0;
+  const uint32_t margin = fixed && lines.file().text(line).starts_with("     ") ? fixedMargin : 0;
   lineText_.clear();
   lines.readCode(line, line.begin + margin, quote, lineText_);
   return lineText_.view();

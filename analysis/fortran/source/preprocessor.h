@@ -20,6 +20,11 @@ public:
 
   /// The line lasts until the next call. `quote` is that of a character constant that the last line left open.
   std::optional<MappedView> nextLine(char quote);
+  /// Passes over active lines that hold no directive.
+  void skipLines(BytesToSkip bytesToSkip) {
+    if (!open_.empty() && open_.back().conditionals.active())
+      open_.back().lines.skip(bytesToSkip);
+  }
   /// Of the line that was handed out last.
   const SourceFile& currentFile() const { return open_.back().lines.file(); }
   /// Obeys an INCLUDE line: the next line is the first of that file.
@@ -43,8 +48,8 @@ private:
   };
 
   void open(const SourceFile& file);
-  bool isDirective(llvm::StringRef line, size_t first, char quote) const;
-  MappedView codeLine(Span line, char quote);
+  bool isDirective(llvm::StringRef line, size_t hash, char quote) const;
+  MappedView withoutCComments(Span line, char quote);
 
   void readDirective(Span line, uint32_t hash);
   bool obeyConditional(llvm::StringRef name, MappedView operand, const DirectivePlace& place);

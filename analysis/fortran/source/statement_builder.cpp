@@ -3,7 +3,6 @@
 namespace gpuls::fortran {
 namespace {
 
-constexpr ByteSet notableCharacters("!'\";/\t\f\v\x1A");
 constexpr size_t maxLabelDigits = 5;
 
 /// The name of the file, if the statement is an INCLUDE line.
@@ -101,10 +100,9 @@ CodePiece StatementBuilder::scan(MappedView line) {
 CodePiece StatementBuilder::findCode(MappedView line, char quote) const {
   const MacroTable& macros = preprocessor_.macros();
   const llvm::StringRef text = line.text;
-  const auto isNotable = [&](char c) { return notableCharacters.contains(c) || macros.someNameStartsWith(c); };
   CodePiece piece{.code = line};
   for (size_t at = 0; at < text.size(); ++at) {
-    at = quote != 0 ? text.find(quote, at) : std::find_if(text.begin() + at, text.end(), isNotable) - text.begin();
+    at = quote != 0 ? text.find(quote, at) : macros.notableBytes().find(text, at);
     if (at >= text.size())
       break;
     const char c = text[at];
@@ -118,18 +116,22 @@ CodePiece StatementBuilder::findCode(MappedView line, char quote) const {
       piece.hasMacro |= text.substr(at).starts_with("/**/");
     else if (!isWordCharacter(c))
       piece.irregular = true;
-    else if (at == 0 || !isWordCharacter(text[at - 1]))
+    else
       piece.hasMacro |= macros.find(wordAt(text, at)) != nullptr;
   }
   piece.quote = quote;
   return piece;
 }
 
-void StatementBuilder::append(const CodePiece& piece) {
-  findings_.checkSize(text().size(), source_limits::statementBytes, statement_.extent, "a statement has");
+void StatementBuilder::noteSkippedLines() {
   placeInactiveBranches();
   // Part of the statement is in a file that could not be read.
   statement_.damaged |= !preprocessor_.missingIncludes().empty();
+}
+
+void StatementBuilder::append(const CodePiece& piece) {
+  findings_.checkSize(text().size(), source_limits::statementBytes, statement_.extent, "a statement has");
+  noteSkippedLines();
   irregular_ |= piece.irregular;
   const char quoteBefore = std::exchange(quote_, piece.quote);
   if (!piece.hasMacro && held_.empty())
@@ -138,6 +140,16 @@ void StatementBuilder::append(const CodePiece& piece) {
     heldQuote_ = quoteBefore;
   held_.append(piece.code);
   expandHeld(/*moreMayFollow=*/true);
+}
+
+bool StatementBuilder::takeWhole(const CodePiece& piece) {
+  if (!text_.empty() || !held_.empty() || piece.hasMacro || piece.irregular || piece.quote != 0)
+    return false;
+  noteSkippedLines();
+  open_ = false;
+  emit(piece.code);
+  holleriths_.reset();
+  return true;
 }
 
 void StatementBuilder::appendBlank(Location origin) { (held_.empty() ? text_ : held_).appendProduced(" ", origin); }
@@ -234,7 +246,7 @@ void StatementBuilder::emit(MappedView text) {
   if (statement_.extent.file == statement.extent.file)
     statement.extent.span.begin = std::min(statement.extent.span.begin, statement_.extent.span.begin);
   if (statement.role == StatementRole::Code) {
-    if (statement.label == 0)
+    if (statement.label == 0 && llvm::isDigit(text.text.front()))
       statement.label = takeLabel(text);
     if (const auto name = includedName(text))
       return preprocessor_.includeFile(*name);
@@ -251,17 +263,21 @@ void StatementBuilder::emit(MappedView text) {
 }
 
 void StatementBuilder::store(SourceStatement& statement, MappedView text) {
-  scratch_.clear();
-  if (statement.fixedForm)
-    appendWithoutBlanks(text, scratch_);
-  else
-    scratch_.append(text);
-  statement.segments = source_.arena.copy(scratch_.view().segments);
+  Segment only = text.segments.front();
+  if (!statement.fixedForm && text.segments.size() == 1 && only.macroLength == 0) {
+    only.fileBegin += text.base;
+    text = {text.text, only};
+  } else {
+    scratch_.clear();
+    statement.fixedForm ? appendWithoutBlanks(text, scratch_) : scratch_.append(text);
+    text = scratch_.view();
+  }
+  statement.segments = source_.arena.copy(text.segments);
   const Segment& first = statement.segments.front();
   if (lastFile_ == nullptr || lastFile_->id() != first.file)
     lastFile_ = source_.findFile(first.file);
-  const llvm::StringRef bytes = lastFile_->text().substr(first.fileBegin, scratch_.text().size());
-  statement.text = bytes == scratch_.text() ? bytes : source_.arena.save(scratch_.text());
+  const llvm::StringRef bytes = lastFile_->text().substr(first.fileBegin, text.text.size());
+  statement.text = bytes.data() == text.text.data() || bytes == text.text ? bytes : source_.arena.save(text.text);
 }
 
 void StatementBuilder::placeInactiveBranches() {

@@ -46,6 +46,8 @@ public:
   /// Reads a line as the next of the open statement, and records its comment.
   CodePiece scan(MappedView line);
   void append(const CodePiece& piece);
+  /// Ends the open statement with its only piece, which saves a copy. False, with nothing done, unless it is plain.
+  bool takeWhole(const CodePiece& piece);
   /// Keeps the next piece from running into a word of the last.
   void appendBlank(Location origin);
   /// Removes a final `&`, which only a macro can have left.
@@ -59,6 +61,8 @@ public:
 
 private:
   CodePiece findCode(MappedView line, char quote) const;
+  /// Those that the preprocessor has passed over since the last piece.
+  void noteSkippedLines();
   void expandHeld(bool moreMayFollow);
   void closeConstant();
   void emitEach();

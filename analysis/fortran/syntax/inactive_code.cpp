@@ -1,5 +1,7 @@
 #include "analysis/fortran/syntax/inactive_code.h"
 
+#include "analysis/base/text_search.h"
+#include "analysis/fortran/source/characters.h"
 #include "analysis/fortran/source/library_includes.h"
 #include "analysis/fortran/syntax/parsed_file.h"
 #include "analysis/fortran/syntax/parser.h"
@@ -13,8 +15,10 @@ namespace {
 
 /// A CUDA attribute follows a comma or `attributes(`, or is all that a macro or a continuation line holds.
 bool hasCudaAttribute(llvm::StringRef line) {
-  bool found = false;
   const bool declares = line.contains("::") || line.starts_with("#") || line.contains('&');
+  if (!declares && !containsInAnyCase(line, "attributes"))
+    return false;
+  bool found = false;
   const size_t colons = line.find("::");
   size_t counted = 0;
   ptrdiff_t depth = 0;
@@ -131,9 +135,10 @@ std::vector<std::string> linesOf(const ParsedFile& file, const InactiveBranch& b
   std::vector<std::string> lines;
   bool continues = false;
   for (llvm::StringRef line : llvm::split(file.textOf(branch.lines.file).text(branch.lines.span), '\n')) {
-    line = line.trim();
+    line.consume_back("\r");
+    line = trimBlanks(line);
     line.consume_front_insensitive("!@cuf");
-    line = line.split('!').first.trim();
+    line = trimBlanks(line.take_front(line.find('!')));
     if (line.empty())
       continue;
     if (continues && !line.starts_with("#"))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/base/byte_set.h"
 #include "analysis/base/location.h"
 
 #include <llvm/ADT/DenseMapInfo.h>
@@ -33,8 +34,11 @@ struct Ident {
   explicit operator bool() const { return static_cast<bool>(name); }
 };
 
-inline bool isNameStart(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$'; }
-inline bool isNameCharacter(char c) { return isNameStart(c) || (c >= '0' && c <= '9'); }
+inline constexpr ByteSet nameStarts("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$");
+inline constexpr ByteSet nameCharacters("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$0123456789");
+
+inline bool isNameStart(char c) { return nameStarts.contains(c); }
+inline bool isNameCharacter(char c) { return nameCharacters.contains(c); }
 
 /// Calls `visit` with each run of name characters outside character constants, up to a comment.
 /// For text that the grammar cannot read.

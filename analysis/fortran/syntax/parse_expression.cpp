@@ -75,6 +75,11 @@ llvm::StringRef Parser::dottedWordAt(uint32_t offset) const {
 }
 
 Parser::OperatorToken Parser::peekOperator() const {
+  static constexpr ByteSet initials("+-*/=<>.");
+  return !atEnd() && initials.contains(text()[position()]) ? operatorAhead() : OperatorToken{};
+}
+
+Parser::OperatorToken Parser::operatorAhead() const {
   // A continuation may leave a blank inside an operator.
   const uint32_t second = skipBlanks(position() + 1);
   const char next = charAt(second);
@@ -221,7 +226,7 @@ const Expr* Parser::number() {
     ++end;
     skipDigits();
   }
-  if (llvm::StringRef("edq").contains(charAt(end))) {
+  if (const char letter = charAt(end); letter == 'e' || letter == 'd' || letter == 'q') {
     const uint32_t exponent = end + (charAt(end + 1) == '+' || charAt(end + 1) == '-' ? 2 : 1);
     if (llvm::isDigit(charAt(exponent))) {
       end = exponent;

@@ -102,11 +102,8 @@ Statement* Parser::keywordStatement() {
     llvm::StringLiteral keyword;
     Statement* (*parse)(Parser&);
   };
-  // Where one keyword starts another, the longer comes first, for fixed form.
+  // In order of initials. Where one keyword starts another, the longer comes first, for fixed form.
   static constexpr Form forms[] = {
-      {"call", [](Parser& p) { return p.callStatement(); }},
-      {"if", [](Parser& p) { return p.ifStatement(); }},
-      {"end file", [](Parser& p) { return p.controlled(K::FileOperation); }},
       {"abstract interface", [](Parser& p) { return p.interfaceStatement(true); }},
       {"accept", [](Parser& p) { return p.transfer(K::Read); }},
       {"allocate", [](Parser& p) { return p.allocation(K::Allocate); }},
@@ -115,6 +112,7 @@ Statement* Parser::keywordStatement() {
       {"backspace", [](Parser& p) { return p.controlled(K::FileOperation); }},
       {"block data", [](Parser& p) { return p.named(K::BlockData, C::BlockData); }},
       {"block", [](Parser& p) -> Statement* { return p.executable(K::Block, C::Block); }},
+      {"call", [](Parser& p) { return p.callStatement(); }},
       {"case", [](Parser& p) { return p.caseStatement(K::Case); }},
       {"change team", [](Parser& p) { return p.associations(K::ChangeTeam, C::Team); }},
       {"class default", [](Parser& p) { return p.jump(K::TypeGuard); }},
@@ -130,6 +128,7 @@ Statement* Parser::keywordStatement() {
       {"decode", [](Parser& p) { return p.transfer(K::OtherAction); }},
       {"do", [](Parser& p) { return p.doStatement(); }},
       {"encode", [](Parser& p) { return p.transfer(K::OtherAction); }},
+      {"end file", [](Parser& p) { return p.controlled(K::FileOperation); }},
       {"entry", [](Parser& p) { return p.entryStatement(); }},
       {"enumerator", [](Parser& p) { return p.nameList(K::Enumerator); }},
       {"enumeration type", [](Parser& p) { return p.typeDefinition(); }},
@@ -147,6 +146,7 @@ Statement* Parser::keywordStatement() {
       {"form team", [](Parser& p) { return p.controlled(K::OtherAction); }},
       {"generic", [](Parser& p) { return p.genericStatement(); }},
       {"go to", [](Parser& p) { return p.goToStatement(); }},
+      {"if", [](Parser& p) { return p.ifStatement(); }},
       {"implicit", [](Parser& p) { return p.implicitStatement(); }},
       {"import", [](Parser& p) { return p.nameList(K::Import); }},
       {"inquire", [](Parser& p) { return p.transfer(K::FileOperation); }},
@@ -191,8 +191,9 @@ Statement* Parser::keywordStatement() {
   };
   const Mark start = mark();
   const char initial = peek();
-  for (const Form& form : forms) {
-    if (form.keyword.front() != initial || !keyword(form.keyword, /*numberMayFollow=*/true))
+  const auto initialOf = [](const Form& form) { return form.keyword.front(); };
+  for (const Form& form : std::ranges::equal_range(forms, initial, {}, initialOf)) {
+    if (!keyword(form.keyword, /*numberMayFollow=*/true))
       continue;
     if (Statement* statement = form.parse(*this))
       return statement;

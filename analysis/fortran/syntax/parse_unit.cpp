@@ -1,3 +1,4 @@
+#include "analysis/fortran/source/skimmer.h"
 #include "analysis/fortran/syntax/parser.h"
 
 #include <llvm/ADT/Sequence.h>
@@ -39,6 +40,9 @@ Statement* Parser::submoduleStatement() {
 }
 
 Statement* Parser::procedureHeader() {
+  // Each declaration comes here first, and would have its type parsed twice.
+  if (!mayBeHeader(text().substr(position())))
+    return nullptr;
   AttributeSpecs prefixes;
   const TypeSpec* type = nullptr;
   while (true) {
@@ -129,7 +133,7 @@ Statement* Parser::entryStatement() {
 }
 
 Statement* Parser::endStatement() {
-  if (!text().substr(position()).starts_with_insensitive("end"))
+  if (!startsWithLetters(text().substr(position()), "end"))
     return nullptr;
   advance(3);
   Construct closes = keyword("enumeration type") ? Construct::Type : Construct::None;

@@ -22,6 +22,7 @@ public:
     return trees_[{{arena_.save(source.text), text.hash()}, flavour}] = Parser::parse(source, arena_);
   }
 
+  void reserve(size_t statements) { trees_.reserve(statements); }
   size_t size() const { return trees_.size(); }
 
 private:
@@ -35,6 +36,8 @@ void read(ParsedFile& result, const SourceFilePtr& file, const FileSettings& set
   result.source = readSource(file, settings, result.cuda, files);
   result.statements.clear();
   result.statements.reserve(result.source->statements.size());
+  // About half of the statements of real code repeat another.
+  result.cache->reserve(result.source->statements.size() / 2);
   for (const SourceStatement& statement : result.source->statements)
     result.statements.push_back(result.cache->get(statement, result.statementsParsed));
 }

@@ -70,6 +70,7 @@ private:
     uint32_t length = 0;
   };
   OperatorToken peekOperator() const;
+  OperatorToken operatorAhead() const;
   llvm::StringRef dottedWordAt(uint32_t offset) const;
   Ident genericName();
 

@@ -18,8 +18,10 @@ DefinitionIndex::nearest(llvm::StringRef name, llvm::StringRef fromPath, bool fr
   if (found == definitions_.end() || found->second.empty())
     return std::nullopt;
   const auto& all = found->second;
+  if (all.size() == 1)
+    return Choice{all.front(), false, false};
   auto likely = all;
-  if (all.size() > 1 && isBuiltWithUser)
+  if (isBuiltWithUser)
     llvm::erase_if(likely, [&](const Definition& definition) { return !isBuiltWithUser(definition.file); });
   if (likely.empty())
     likely = all;

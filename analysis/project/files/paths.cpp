@@ -13,10 +13,6 @@ std::string resolvePath(llvm::StringRef folder, llvm::StringRef path) {
   if (!path.starts_with("/"))
     result = {folder, "/"};
   result += path;
-  // The readers of build files resolve thousands of paths for each plan, and nearly all are tidy.
-  const auto isUntidy = [](char first, char second) { return first == '/' && (second == '.' || second == '/'); };
-  if (result.starts_with("/") && !result.ends_with("/") && std::ranges::adjacent_find(result, isUntidy) == result.end())
-    return result.str().str();
   return withoutDots(result);
 }
 

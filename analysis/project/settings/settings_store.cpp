@@ -53,6 +53,7 @@ std::shared_ptr<const FolderSettings> SettingsStore::lookUp(llvm::StringRef fold
 
   // Files that a nearer one hides are not read, so that a mistake in them costs nothing.
   FolderSettings found;
+  found.projectFolder = folder;
   bool hasDatabase = false;
   bool hasFortls = false;
   for (llvm::StringRef here = folder; !here.empty(); here = llvm::sys::path::parent_path(here)) {
@@ -78,9 +79,11 @@ std::shared_ptr<const FolderSettings> SettingsStore::lookUp(llvm::StringRef fold
                                 [&](const SourceFile& file) { return readFortlsSettings(file, problems_); });
       std::tie(found.fortls, hasFortls) = std::pair(loaded.value, loaded.exists);
     }
-    if (found.projectFolder.empty() &&
-        (!found.settingsPath.empty() || hasDatabase || hasFortls || llvm::sys::fs::exists(here + "/.git")))
-      found.projectFolder = here;
+    if (here == folder && found.settingsPath.empty() && !hasDatabase && !hasFortls &&
+        !llvm::sys::fs::exists(here + "/.git")) {
+      auto inherited = lookUp(llvm::sys::path::parent_path(here));
+      return folders_[folder] = std::move(inherited);
+    }
   }
   return folders_[folder] = std::make_shared<const FolderSettings>(std::move(found));
 }
