@@ -203,17 +203,21 @@ void Interpreter::forget(PlaceId place, bool mayBeReplaced) {
   touch(Touch::Kind::Consumes, bufferOf(owner));
   const Data before = state_[bufferOf(owner)];
   state_.clear(mirrorOf(bufferOf(owner)));
-  Data& data = state_.edit(bufferOf(owner)) = {.hasEscaped = before.hasEscaped};
   if (mayBeReplaced && owner != place) {
     state_.escape(owner);
     state_.editReference(place) = {Reference::Kind::Lost};
-  } else if (!mayBeReplaced) {
+    return;
+  }
+  Data data{.hasEscaped = before.hasEscaped};
+  if (!mayBeReplaced) {
     data.allocation = before.allocation;
     data.memory = before.memory;
     data.bytes = before.bytes;
     data.isCreated = before.isCreated;
     data.isNonBlocking = before.isNonBlocking;
   }
+  if (data != before)
+    state_.edit(bufferOf(owner)) = data;
 }
 
 void Interpreter::forgetMembers(PlaceId place) {

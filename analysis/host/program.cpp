@@ -184,7 +184,10 @@ private:
     if (!call) {
       program_.graph.reserve(body.steps.size() * 2);
       program_.nodes.reserve(body.steps.size() * 2);
-      program_.operations.reserve(body.steps.size() * 2);
+      size_t events = body.places.size();
+      for (const Step& step : body.steps)
+        events += step.events.size();
+      program_.operations.reserve(events);
     }
     const auto firstNew = static_cast<PlaceId>(program_.places.size());
     const Renaming names = bind(body, call);

@@ -14,6 +14,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <malloc.h>
+
 namespace gpuls {
 namespace {
 
@@ -232,8 +234,19 @@ private:
   std::optional<KnownFindings> known_;
 };
 
+/// Each file's memory is soon needed for the next, and the system would have to clear its pages again.
+void keepFreedMemory() {
+  constexpr int mebibyte = 1 << 20;
+  mallopt(M_TOP_PAD, 4 * mebibyte);
+  mallopt(M_MMAP_THRESHOLD, 32 * mebibyte);
+  mallopt(M_TRIM_THRESHOLD, 128 * mebibyte);
+}
+
 } // namespace
 
-ExitStatus runCheck(const CheckOptions& options) { return CheckRun(options).run(); }
+ExitStatus runCheck(const CheckOptions& options) {
+  keepFreedMemory();
+  return CheckRun(options).run();
+}
 
 } // namespace gpuls

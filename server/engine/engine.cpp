@@ -3,6 +3,7 @@
 #include "analysis/configuration/option_inference.h"
 #include "analysis/fortran/rules/check.h"
 #include "analysis/fortran/rules/language/families.h"
+#include "analysis/fortran/sema/shared_skims.h"
 #include "analysis/project/settings/add_define.h"
 #include "server/engine/fortran/finding_merging.h"
 #include "server/engine/fortran/kernel_service.h"
@@ -38,7 +39,7 @@ std::vector<std::string> unknownTargetNotes(const FileContext& context) {
 Engine::Engine(unsigned threads, Project::Observers observers)
     : project_(files_, std::move(observers)),
       workspaces_(files_,
-                  [this, threads](const std::string& key) {
+                  [this, threads, skims = std::make_shared<fortran::SharedSkims>()](const std::string& key) {
                     return fortran::Workspace::Project{
                         .settingsOf = [this, key](FileId file) { return configurations_.settingsOf(file, key); },
                         .listFiles =
@@ -52,7 +53,8 @@ Engine::Engine(unsigned threads, Project::Observers observers)
                             [this, key](FileId user, FileId other) {
                               return configurations_.areBuiltTogether(user, other, key);
                             },
-                        .threads = threads};
+                        .threads = threads,
+                        .skims = skims};
                   }),
       hip_(files_) {}
 

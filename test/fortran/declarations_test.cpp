@@ -206,6 +206,31 @@ end module
 )");
 }
 
+TEST_CASE("IMPORT takes operators and assignment") {
+  checkMarks(R"(!- case.f90
+module m
+  implicit none
+  interface operator(+)
+    logical function either(a, b)
+      logical, intent(in) :: a, b
+    end function
+  end interface
+  interface assignment(=)
+    subroutine set(a, b)
+      logical, intent(out) :: a
+      character, intent(in) :: b
+    end subroutine
+  end interface
+  interface
+    subroutine s()
+      import :: operator(+), assignment(=)
+      import operator(.none.) !! error: undeclared-name
+    end subroutine
+  end interface
+end module
+)");
+}
+
 TEST_CASE("a name must be reachable, and mean one thing") {
   checkMarks(R"(!- case.f90
 module one

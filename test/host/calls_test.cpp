@@ -140,6 +140,20 @@ TEST_CASE("device code reads nothing up to a count of zero") {
   checkMarks(with("n = 9" + loop + " !! warning: uninitialized-read\nend do"));
 }
 
+TEST_CASE("a read that only some blocks make is no evidence, since there may be one block") {
+  const auto under = [](const std::string& test, const std::string& mark) {
+    return "module m\ncontains\nattributes(global) subroutine k(a, b, n)\nreal :: a(*), b(*)\ninteger, value :: n\n"
+           "b(1) = 0\nif (" +
+           test +
+           ") b(1) = a(1)\nend subroutine\nend module\n"
+           "use m\nreal, device :: a(64), b(64)\ncall k<<<1, 1>>>(a, b, 1)" +
+           mark + "\nend\n";
+  };
+  checkMarks(under("blockIdx%x > 1", ""));
+  checkMarks(under("blockIdx%x < gridDim%x", ""));
+  checkMarks(under("blockIdx%x <= n", " !! warning: uninitialized-read"));
+}
+
 TEST_CASE("data of no size needs no values") {
   const auto under = [](const std::string& test, const std::string& mark) {
     return "subroutine s(h, n, mode)\nreal :: h(n)\nreal, device :: a(n)\nif (" + test +

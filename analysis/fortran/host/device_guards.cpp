@@ -33,6 +33,16 @@ bool isThreadIndex(const Value& value) {
   return axisOf(bare, "threadidx") || axisOf(bare, "blockdim");
 }
 
+/// A grid of one block has none that passes `blockIdx%x > 1`.
+bool needsSeveralBlocks(const Value& test) {
+  const auto isGridSize = [](const Value& part) { return part.name == "griddim"; };
+  return contains(test, [&](const Value& part) {
+    return eitherWay(part, [&](const Value& index, Operator, const Value& limit) {
+      return axisOf(index, "blockidx") && (limit.integer() || contains(limit, isGridSize));
+    });
+  });
+}
+
 bool isSame(const Value* left, const Value* right) {
   return left && right ? left->kind == right->kind && left->op == right->op && left->symbol == right->symbol &&
                              left->constant == right->constant && llvm::equal(left->operands, right->operands, isSame)
@@ -64,7 +74,7 @@ DeviceGuards::Hold DeviceGuards::holdOf(const Action& construct) const {
   if (!isTest(construct))
     return mayBeEmpty(construct) ? Hold::Flag : Hold::Threads;
   const Value& test = *construct.operands.front();
-  return isUniformTest(test) ? Hold::Flag : readsData(test) ? Hold::Data : Hold::Threads;
+  return isUniformTest(test) ? Hold::Flag : readsData(test) || needsSeveralBlocks(test) ? Hold::Data : Hold::Threads;
 }
 
 void DeviceGuards::findHolds() {

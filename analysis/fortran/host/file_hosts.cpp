@@ -176,11 +176,14 @@ bool FileHosts::isNeverSet(const host::Place& global) {
 
 bool FileHosts::mayLinkOtherDefaultStream() {
   Workspace& workspace = flow_->workspace();
-  return llvm::any_of(workspace.filesMentioning(defaultStreamSetter), [&](FileId file) {
+  const auto isLinkedIn = [&](FileId file) {
     const ParsedFilePtr tree = workspace.syntaxOf(file);
     return tree && llvm::none_of(tree->nesting.units,
                                  [](const UnitExtent& unit) { return unit.construct == Construct::Program; });
-  });
+  };
+  if (!mayLinkOtherDefaultStream_)
+    mayLinkOtherDefaultStream_ = llvm::any_of(workspace.filesMentioning(defaultStreamSetter), isLinkedIn);
+  return *mayLinkOtherDefaultStream_;
 }
 
 std::vector<const host::Event*> FileHosts::callsOf(const Symbol& procedure) {

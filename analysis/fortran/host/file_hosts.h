@@ -42,6 +42,7 @@ private:
   const FileAnalysis& analysis_;
   FileFlow* flow_;
   std::map<std::string, bool> neverSet_;
+  std::optional<bool> mayLinkOtherDefaultStream_;
   HostFile file_{analysis_};
   /// Null where two have one path.
   std::map<std::string, const Body*> bodies_;

@@ -2,6 +2,7 @@
 
 #include "analysis/base/text_search.h"
 #include "analysis/fortran/modules/builtin_modules.h"
+#include "analysis/fortran/sema/shared_skims.h"
 
 #include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/StringExtras.h>
@@ -130,7 +131,8 @@ void Catalogue::sketch(FileId file) {
   Record& record = recordOf(file);
   if (!record.isRead && !files_.hasOverlay(file))
     if (const auto text = files_.read(file))
-      record.skimmed = skim(*text, project_.settingsOf(file), files_);
+      record.skimmed = project_.skims ? project_.skims->of(*text, project_.settingsOf(file), files_)
+                                      : skim(*text, project_.settingsOf(file), files_);
   if (record.skimmed)
     record.sketch = &*record.skimmed;
   else if (const FileEntry* whole = entry(file))

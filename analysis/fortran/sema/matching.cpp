@@ -57,12 +57,26 @@ struct Candidate {
   llvm::SmallVector<int, 8> cost;
 };
 
+Fit fitInGeneric(const Value& actual, const Symbol& dummy, const Symbol& specific, RankMatching ranks) {
+  const bool takesAnyRank = ranks == RankMatching::AnyForAssumedSize && isFlattened(actual, dummy);
+  return std::min(typeFit(actual, dummy), takesAnyRank ? Fit::Yes : exactRankFit(actual, dummy, specific));
+}
+
+/// The first argument rules out most specifics of a large generic, which spares binding the others.
+bool firstMisfits(const Symbol& specific, llvm::ArrayRef<Argument> given, RankMatching ranks) {
+  const SymbolList dummies = specific.interface->dummies;
+  return !given.empty() && !given.front().keyword && !given.front().passed && !dummies.empty() && dummies.front() &&
+         fitInGeneric(*given.front().actual, *dummies.front(), specific, ranks) == Fit::No;
+}
+
 Candidate assess(const Symbol& specific, llvm::ArrayRef<Argument> given, const Value* passed, bool isFunction,
                  Space caller, RankMatching ranks) {
   if (!specific.interface || specific.interface->doubtful)
     return {&specific, Fit::Unknown};
+  if ((specific.interface->result != nullptr) != isFunction || (!passed && firstMisfits(specific, given, ranks)))
+    return {&specific, Fit::No};
   auto arguments = withPassedObject(specific, given, passed);
-  if ((specific.interface->result != nullptr) != isFunction || bindArguments(specific, arguments))
+  if (bindArguments(specific, arguments))
     return {&specific, Fit::No};
   const Space space = specific.interface->space;
   const bool wrongSide = runsOnDevice(caller) ? space == Space::Host : space == Space::Device;
@@ -70,11 +84,8 @@ Candidate assess(const Symbol& specific, llvm::ArrayRef<Argument> given, const V
   for (const Argument& argument : arguments) {
     if (!argument.dummy)
       continue;
-    const bool takesAnyRank =
-        ranks == RankMatching::AnyForAssumedSize && isFlattened(*argument.actual, *argument.dummy);
     if (!argument.passed)
-      candidate.fit = std::min({candidate.fit, typeFit(*argument.actual, *argument.dummy),
-                                takesAnyRank ? Fit::Yes : exactRankFit(*argument.actual, *argument.dummy, specific)});
+      candidate.fit = std::min(candidate.fit, fitInGeneric(*argument.actual, *argument.dummy, specific, ranks));
     if (candidate.fit == Fit::No)
       break;
     const auto distance = argument.passed ? 0 : memoryDistance(*argument.actual, *argument.dummy, specific, caller);

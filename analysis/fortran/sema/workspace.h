@@ -11,6 +11,7 @@
 
 namespace gpuls::fortran {
 
+class SharedSkims;
 class TreeCache;
 struct AnalysisBasis;
 struct FileAnalysis;
@@ -33,6 +34,8 @@ public:
     std::function<bool(FileId user, FileId other)> areBuiltTogether = [](FileId, FileId) { return false; };
     /// How many threads may index those files.
     unsigned threads = 1;
+    /// Those of the other workspaces on these files. May be null.
+    std::shared_ptr<SharedSkims> skims;
   };
 
   /// Work done so far, by which tests see that an edit causes no more than it must.

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Allocator.h>
+#include <llvm/Support/Endian.h>
 
 #include <array>
 #include <mutex>
@@ -25,26 +26,37 @@ const llvm::StringRef* intern(llvm::StringRef lowerCase) {
   return &entry->second;
 }
 
+using Words = std::array<uint64_t, 3>;
+
+/// Pieces that cover all of a short text between them, and so tell it from any other of its size.
+Words wordsOf(llvm::StringRef text) {
+  using llvm::support::endian::read32le, llvm::support::endian::read64le;
+  if (text.size() >= 8)
+    return {read64le(text.begin()), read64le(text.begin() + ((text.size() - 8) / 2)), read64le(text.end() - 8)};
+  if (text.size() >= 4)
+    return {read32le(text.begin()), read32le(text.end() - 4), text.size()};
+  const auto byte = [&](size_t at) { return uint64_t{text.bytes_begin()[at]}; };
+  return {byte(0) | (byte(text.size() / 2) << 8U) | (byte(text.size() - 1) << 16U), text.size(), 0};
+}
+
 } // namespace
 
 Name Name::of(llvm::StringRef spelling) {
   // Most names were seen a few lines earlier in the same spelling, and are found here without a lock.
   struct Recent {
-    std::array<uint64_t, 3> words;
+    Words words;
     const llvm::StringRef* text;
   };
-  constexpr unsigned slotBits = 11;
+  constexpr unsigned slotBits = 12;
   thread_local std::array<Recent, 1U << slotBits> recent{};
 
-  Recent key{{0, 0, uint64_t{spelling.size()} << 56U}};
-  if (spelling.size() >= sizeof key.words)
+  if (spelling.empty() || spelling.size() > sizeof(Words))
     return Name(intern(spelling.lower()));
-  for (size_t at = 0; at < spelling.size(); ++at)
-    key.words[at / 8] |= uint64_t{static_cast<uint8_t>(spelling[at])} << (at % 8 * 8);
+  const Words words = wordsOf(spelling);
   constexpr uint64_t goldenRatio = 0x9E3779B97F4A7C15;
-  Recent& slot = recent[((key.words[0] * goldenRatio) + key.words[1] + key.words[2]) * goldenRatio >> (64 - slotBits)];
-  if (!slot.text || slot.words != key.words)
-    slot = {key.words, intern(spelling.lower())};
+  Recent& slot = recent[((words[0] * goldenRatio) + words[1] + words[2]) * goldenRatio >> (64 - slotBits)];
+  if (!slot.text || slot.words != words || slot.text->size() != spelling.size())
+    slot = {words, intern(spelling.lower())};
   return Name(slot.text);
 }
 

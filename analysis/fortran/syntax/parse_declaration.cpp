@@ -262,8 +262,17 @@ Statement* Parser::nameList(StatementKind kind) {
   if (kind == StatementKind::Import && accept(',') && !(keyword("only") && accept(':')))
     name();
   accept("::");
-  if (kind != StatementKind::Import || !atEnd())
+  if (kind != StatementKind::Import) {
     entities(*declaration);
+  } else if (!atEnd()) {
+    // Compilers also import operators and assignment.
+    llvm::SmallVector<Entity, 8> list;
+    do {
+      if (const Ident generic = genericName())
+        list.push_back({generic, generic.span});
+    } while (accept(','));
+    declaration->entities = arena_.copy(list);
+  }
   if (kind == StatementKind::ModuleProcedure && declaration->entities.size() == 1)
     declaration->name = declaration->entities.front().name;
   return declaration;

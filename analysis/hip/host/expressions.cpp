@@ -213,8 +213,10 @@ Flow Translator::test(const Expr* condition) {
     const auto side = [&](Flow otherwise) {
       return operation->getOpcode() == BO_LOr ? negated(std::move(otherwise)) : std::move(otherwise);
     };
+    const ZeroSizes::Mark start = zeroSizes_.mark(timeline_.code.procedure);
     Flow first = side(test(operation->getLHS()));
     Flow holds = negated(side(test(operation->getRHS())));
+    zeroSizes_.excuseTestsSince(start, timeline_.code.procedure);
     timeline_.join(std::move(first));
     return side(negated(std::move(holds)));
   }

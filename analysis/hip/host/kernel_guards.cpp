@@ -16,6 +16,8 @@ public:
   explicit Sources(Program& program) : program_(program) {}
 
   bool thread = false;
+  bool block = false;
+  bool kernelParameter = false;
   bool memory = false;
   /// Of a device function, which its caller may give any of the others.
   bool parameter = false;
@@ -24,8 +26,8 @@ public:
     anyPartOf(node, [&](const Stmt& part) {
       const auto* expression = dyn_cast<Expr>(&part);
       const llvm::StringRef callee = libraryCallee(&part);
-      thread |=
-          threadAxis(expression) || blockIndexAxis(expression) || callee.ends_with("_rank") || callee == "__lane_id";
+      block |= blockIndexAxis(expression).has_value();
+      thread |= threadAxis(expression) || callee.ends_with("_rank") || callee == "__lane_id";
       memory |= (dereferencedPointer(part) && !isa<CXXThisExpr>(bare(dereferencedPointer(part)))) ||
                 callee.starts_with("atomic");
       if (isa<DeclRefExpr>(part) && variableOf(expression))
@@ -43,6 +45,7 @@ private:
       return;
     const auto* owner = dyn_cast_or_null<FunctionDecl>(variable.getParentFunctionOrMethod());
     parameter |= isa<ParmVarDecl>(variable) && owner && !isKernel(*owner);
+    kernelParameter |= isa<ParmVarDecl>(variable) && owner && isKernel(*owner);
     memory |= spaceOf(variable) != Space::Host;
     if (!variable.hasLocalStorage())
       return;
@@ -66,9 +69,12 @@ Hold holdOf(const Expr* condition, Program& program, unsigned depth = 0) {
     return std::max(holdOf(operation->getLHS(), program, depth + 1), holdOf(operation->getRHS(), program, depth + 1));
   Sources sources(program);
   sources.add(condition);
-  if (sources.memory)
+  // A grid of one block has none that passes `blockIdx.x > 0`.
+  if (sources.memory || (sources.block && !sources.thread && !sources.kernelParameter))
     return Hold::Data;
-  return sources.thread || (sources.parameter && operation && operation->isRelationalOp()) ? Hold::Threads : Hold::Flag;
+  return sources.thread || sources.block || (sources.parameter && operation && operation->isRelationalOp())
+             ? Hold::Threads
+             : Hold::Flag;
 }
 
 Values valuesWith(const KnownIntegers& integers, Program& program) {

@@ -70,6 +70,14 @@ void empty_or_not(const float* h, int n, int m) {
   CHECK(hipMemcpy(y, h, m * sizeof(float), hipMemcpyHostToDevice));
   CHECK(hipFree(x)); CHECK(hipFree(y));
 }
+void tested_in_one_condition(const float* h, int n, int mode) {
+  float *x = nullptr, *y = nullptr;
+  if (n > 0 && hipMalloc(&x, n * sizeof(float)) != hipSuccess) abort();
+  CHECK(hipMemcpy(x, h, n * sizeof(float), hipMemcpyHostToDevice));
+  if (mode > 0 && hipMalloc(&y, n * sizeof(float)) != hipSuccess) abort();
+  CHECK(hipMemcpy(y, h, n * sizeof(float), hipMemcpyHostToDevice)); //! warning: unallocated-use
+  CHECK(hipFree(x)); CHECK(hipFree(y));
+}
 void under_another_test(const float* h, int n, int mode) {
   float* x = nullptr;
   if (mode > 0) CHECK(hipMalloc(&x, n * sizeof(float)));
@@ -86,4 +94,15 @@ void freed_twice(int n) {
   if (n > 0) CHECK(hipMalloc(&x, n * sizeof(float)));
   CHECK(hipFree(x));
   CHECK(hipMemset(x, 0, n * sizeof(float)));  //! warning: unallocated-use
+}
+
+__global__ void later_blocks(const float* x, float* out) { if (blockIdx.x > 0) out[blockIdx.x] = x[blockIdx.x - 1]; }
+__global__ void earlier_blocks(const float* x, float* out) { if (blockIdx.x + 1 < gridDim.x) out[blockIdx.x] = x[1]; }
+__global__ void block_per_row(const float* x, int n, float* out) { if (blockIdx.x < n) out[blockIdx.x] = x[0]; }
+void one_block(float* out) {
+  UNWRITTEN(x);
+  later_blocks<<<1, 1>>>(x, out);
+  earlier_blocks<<<1, 1>>>(x, out);
+  block_per_row<<<1, 1>>>(x, 1, out); //! warning: uninitialized-read
+  CHECK(hipFree(x));
 }
