@@ -37,6 +37,9 @@ TEST_CASE("the parallel loops of OpenACC and OpenMP are compiled and verified, b
        "t = 0\n!$acc parallel loop reduction(+:t) vector_length(64)\ndo i = 1, 64\nt = t + twice(a(i))\nend do"},
       {"own_row",
        "!$omp target teams distribute parallel do private(row)\ndo i = 1, 64\nrow = a(i)\nb(i) = row(2)\nend do"},
+      {"local_row", "!$acc parallel loop\ndo concurrent (i = 1:64) local(row)\nrow = a(i)\nb(i) = row(2)\nend do"},
+      {"started_row", "row = 0\nt = 1\n!$acc parallel loop\ndo concurrent (i = 1:64) local_init(row, t)\n"
+                      "t = t + a(i)\nrow(2) = row(2) + t\nb(i) = row(2)\nend do"},
       {"takes_turns", "!$acc parallel loop\ndo i = 1, 64\n!$acc atomic\ncounts(1) = counts(1) + a(i)\nend do"},
       {"left_to_compiler", "!$acc kernels loop\ndo i = 2, 64\na(i) = a(i - 1)\nend do"},
       {"hidden_race", "!$acc parallel loop\ndo i = 1, 64\nb(mod(i * i, 7) + 1) = a(i) + i\nend do"},

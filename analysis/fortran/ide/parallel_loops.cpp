@@ -163,9 +163,9 @@ private:
     return true;
   }
 
-  bool hasAlias(const Symbol& variable) const {
+  bool hasAlias(const Symbol& variable, llvm::ArrayRef<Mention> mentions) const {
     std::vector<const Symbol*> ownParts{&variable};
-    for (const Mention& mention : mentionsOf(variable))
+    for (const Mention& mention : mentions)
       llvm::append_range(ownParts, pathOf(*mention.designator));
     const auto overlapsOwn = [&](const Symbol* other) {
       return llvm::any_of(ownParts, [&](const Symbol* own) { return mayOverlap(*own, *other); });
@@ -184,7 +184,7 @@ private:
     const std::vector<Mention> mentions = mentionsOf(variable);
     if (variable.owner->begin > loop_.index)
       return !isSaved(variable) && !variable.has(Attribute::Pointer);
-    if (hasAlias(variable))
+    if (hasAlias(variable, mentions))
       return false;
     if (variable.rank != 0 || variable.type.derived || !isHostOnly(variable.memory))
       return llvm::all_of(mentions, [&](const Mention& mention) {

@@ -1,6 +1,7 @@
 #include "analysis/fortran/slice/loop_scalars.h"
 
 #include "analysis/fortran/directives/accesses.h"
+#include "analysis/fortran/flow/localities.h"
 
 #include <llvm/ADT/StringSwitch.h>
 
@@ -17,6 +18,8 @@ bool accumulates(const Value& value, const Symbol& variable, llvm::StringRef op)
 
 class Classifier {
 public:
+  explicit Classifier(const ParsedFile& file) : file_(file) {}
+
   ScalarUses run(const Action& directive) {
     if (directive.kind != StatementKind::CufKernel) {
       visit(directive);
@@ -32,6 +35,8 @@ public:
 
 private:
   void visit(const Action& action) {
+    for (const auto [variable, isInitialised] : localsOf(file_, action))
+      keepForIteration(*variable, isInitialised);
     const bool sets = (action.kind == StatementKind::Assignment || action.kind == StatementKind::Do) &&
                       !action.operands.empty() && action.operands[0]->kind == ValueKind::Object;
     const Symbol* target = sets ? action.operands[0]->symbol : nullptr;
@@ -51,6 +56,14 @@ private:
           set(*control->symbol, true);
     for (const Action* child : action.children)
       visit(*child);
+  }
+
+  /// A scalar that starts with its outer value is passed as a value, which is the thread's own too.
+  void keepForIteration(const Symbol& variable, bool isInitialised) {
+    const bool isUsedAhead = uses_.contains(&variable);
+    ScalarUse& use = uses_[&variable];
+    use.keepsValue |= isInitialised || isUsedAhead;
+    use.isPrivate |= variable.rank > 0 || !use.keepsValue;
   }
 
   void noteReduction(const Symbol& variable, const Value& value) {
@@ -75,6 +88,7 @@ private:
     use.isIndex |= isIndex;
   }
 
+  const ParsedFile& file_;
   ScalarUses uses_;
 };
 
@@ -96,6 +110,6 @@ llvm::StringRef reductionNamed(llvm::StringRef name) {
       .Default("");
 }
 
-ScalarUses classifyScalars(const Action& loop) { return Classifier().run(loop); }
+ScalarUses classifyScalars(const ParsedFile& file, const Action& loop) { return Classifier(file).run(loop); }
 
 } // namespace gpuls::fortran::slicing

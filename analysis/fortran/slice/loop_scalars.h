@@ -22,7 +22,7 @@ struct ScalarUse {
 using ScalarUses = llvm::MapVector<const Symbol*, ScalarUse>;
 
 /// For a `!$cuf` directive or a loop. Finds the reductions that a directive lists, and those left to the compiler.
-ScalarUses classifyScalars(const Action& loop);
+ScalarUses classifyScalars(const ParsedFile& file, const Action& loop);
 /// From the operator of a clause. Empty if it is no reduction.
 llvm::StringRef reductionNamed(llvm::StringRef name);
 

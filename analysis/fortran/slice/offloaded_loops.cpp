@@ -36,7 +36,7 @@ public:
 
   OffloadedLoop read() {
     const Region* innermost = readNest();
-    found_.loop.uses = slicing::classifyScalars(*found_.loop.outermost);
+    found_.loop.uses = slicing::classifyScalars(*regions_.analysis().syntax, *found_.loop.outermost);
     takeClausesAround();
     takeClausesWithin(outermost_);
     if (namesInnermostLevel(*innermost) || !holdsFreeLoop(*innermost))

@@ -25,8 +25,9 @@ ParallelLoop parallelLoopOf(const KernelSite& site) {
   const Action& directive = *site.loop;
   if (directive.children.empty())
     throw Obstacle("no DO loop follows the directive");
-  ParallelLoop loop{
-      .outermost = directive.children.front(), .spread = mappedLoops(directive), .uses = classifyScalars(directive)};
+  ParallelLoop loop{.outermost = directive.children.front(),
+                    .spread = mappedLoops(directive),
+                    .uses = classifyScalars(*site.analysis->syntax, directive)};
   const llvm::ArrayRef<const Action*> mapped = loop.spread;
   for (size_t depth = 0; depth < mapped.size() && !isSerial(directive.controls, mapped.size() - 1 - depth); ++depth)
     loop.unordered.push_back(mapped[depth]);

@@ -1,4 +1,5 @@
 #include "analysis/fortran/slice/statement_writer.h"
+#include "analysis/fortran/flow/localities.h"
 
 namespace gpuls::fortran::slicing {
 namespace {
@@ -21,25 +22,14 @@ std::string labelList(const Action& action) {
   return commaList(labels);
 }
 
-/// The operands of such a loop are its mask, which follows a comma, and then the names that have a locality.
-const Value* maskOf(const FileAnalysis& analysis, const Action& loop) {
-  const Value* first = loop.operands.empty() ? nullptr : loop.operands.front();
-  const llvm::StringRef text = analysis.syntax->source->statements[loop.index].text;
-  return first && (first->kind != ValueKind::Object || text.take_front(first->span.begin).rtrim().ends_with(","))
-             ? first
-             : nullptr;
-}
-
 /// The indices of a DO CONCURRENT and the names that LOCAL lists, which hide those outside it.
 std::vector<const Symbol*> ownVariablesOf(const FileAnalysis& analysis, const Action& loop) {
   std::vector<const Symbol*> variables;
   for (const Counter& counter : countersOf(loop))
     variables.push_back(counter.variable);
-  const llvm::StringRef text = analysis.syntax->source->statements[loop.index].text;
-  for (const Value* name : loop.operands.drop_front(maskOf(analysis, loop) ? 1 : 0))
-    if (name->kind == ValueKind::Object &&
-        text.take_front(name->span.begin).rsplit('(').first.rtrim().ends_with_insensitive("local"))
-      variables.push_back(name->symbol);
+  for (const auto [variable, isInitialised] : localsOf(*analysis.syntax, loop))
+    if (!isInitialised)
+      variables.push_back(variable);
   return variables;
 }
 
@@ -186,7 +176,7 @@ void StatementWriter::writeLoop(const Action& action) {
     for (std::string& line : opening)
       add(action, std::move(line));
   }
-  if (const Value* mask = action.kind == Kind::DoConcurrent ? maskOf(analysis_, action) : nullptr)
+  if (const Value* mask = action.kind == Kind::DoConcurrent ? maskOf(*analysis_.syntax, action) : nullptr)
     add(action, text("if (.not. ({0})) cycle", expressions_.write(*mask)));
   llvm::append_range(lines_, write(action.children));
   add(action, "end do " + constructName(action));

@@ -22,13 +22,8 @@ public:
   /// The size of the text if there is none from `at` on.
   size_t find(llvm::StringRef text, size_t at) const {
     uint8_t wanted = kindOf(at == 0 ? ' ' : text[at - 1]).wantedNext;
-    for (; at < text.size(); ++at) {
-      const Kind kind = kindOf(text[at]);
-      if ((kind.wanted & wanted) != 0)
-        break;
-      wanted = kind.wantedNext;
-    }
-    return at;
+    const auto isWanted = [&](char c) { return (kindOf(c).wanted & std::exchange(wanted, kindOf(c).wantedNext)) != 0; };
+    return std::find_if(text.begin() + at, text.end(), isWanted) - text.begin();
   }
 
 private:

@@ -1,4 +1,5 @@
 #include "analysis/fortran/flow/cuf_loops.h"
+#include "analysis/fortran/flow/localities.h"
 #include "analysis/fortran/flow/uses.h"
 #include "analysis/fortran/flow/value_memory.h"
 #include "analysis/fortran/rules/cuda/families.h"
@@ -21,14 +22,8 @@ constexpr Rule entryInDeviceProcedure{"entry-in-device-procedure", Severity::Err
 
 /// Whether a concurrent loop has the name as an index, or in a LOCAL or LOCAL_INIT list.
 bool hasOwn(const ParsedFile& file, const Action& loop, const Symbol* variable) {
-  const llvm::StringRef text = file.source->statements[loop.index].text;
-  const auto isLocal = [&](const Value* listed) {
-    const llvm::StringRef clause = text.take_front(listed->span.begin).rsplit('(').first.rtrim();
-    return listed->symbol == variable &&
-           (clause.ends_with_insensitive("local") || clause.ends_with_insensitive("local_init"));
-  };
   return llvm::any_of(loop.controls, [&](const Value* index) { return index->symbol == variable; }) ||
-         llvm::any_of(loop.operands, isLocal);
+         llvm::any_of(localsOf(file, loop), [&](const IterationLocal& local) { return local.variable == variable; });
 }
 
 bool isConstructorIndex(const Action& action, const Value& use) {
