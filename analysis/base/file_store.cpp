@@ -3,12 +3,11 @@
 #include "analysis/base/file_system.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
-
-#include <fstream>
 
 namespace gpuls {
 namespace {
@@ -16,11 +15,19 @@ namespace {
 llvm::ErrorOr<std::string> readRegularFile(const std::string& path, const DiskStamp& stamp) {
   if (const std::error_code error = stamp.whyNoFile(FileStore::maxFileBytes))
     return error;
-  std::ifstream stream(path, std::ios::binary);
+  llvm::Expected<llvm::sys::fs::file_t> file = llvm::sys::fs::openNativeFileForRead(path);
+  if (!file)
+    return llvm::errorToErrorCode(file.takeError());
+  const llvm::scope_exit close([&] { [[maybe_unused]] const std::error_code error = llvm::sys::fs::closeFile(*file); });
   std::string text(stamp.bytes(), '\0');
-  text.resize(stream.read(text.data(), std::ssize(text)).gcount());
-  if (!stream.is_open() || stream.bad())
-    return llvm::errnoAsErrorCode();
+  for (size_t filled = 0; filled < text.size();) {
+    llvm::Expected<size_t> count = llvm::sys::fs::readNativeFile(*file, {&text[filled], text.size() - filled});
+    if (!count)
+      return llvm::errorToErrorCode(count.takeError());
+    filled += *count;
+    if (*count == 0)
+      text.resize(filled);
+  }
   return text;
 }
 

@@ -31,8 +31,7 @@ void Interpreter::reset(PlaceId place) {
     reference.presence = {.kind = Exists::Either, .fork = flow::Graph::entry};
   if (state_[bufferOf(place)] != data)
     state_.edit(bufferOf(place)) = data;
-  if (state_[mirrorOf(bufferOf(place))] != Data())
-    state_.clear(mirrorOf(bufferOf(place)));
+  state_.clear(mirrorOf(bufferOf(place)));
   if (state_.referenceOf(place) != reference)
     state_.editReference(place) = reference;
 }

@@ -41,6 +41,7 @@ constexpr const char* lines[] = {"module m",
                                  "#endif",
                                  "#define HEAD subroutine",
                                  "HEAD made",
+                                 "#define PASTE(x) KIND_##x\nreal PASTE(OF) pasted()",
                                  "real KIND_OF named()",
                                  "INDIRECT far"};
 

@@ -151,7 +151,11 @@ TEST_CASE("a read that only some blocks make is no evidence, since there may be 
   };
   checkMarks(under("blockIdx%x > 1", ""));
   checkMarks(under("blockIdx%x < gridDim%x", ""));
-  checkMarks(under("blockIdx%x <= n", " !! warning: uninitialized-read"));
+  checkMarks(under(".not. blockIdx%x == 1", ""));
+  checkMarks(under("blockIdx%x == 1) return\nif (threadIdx%x == 1", ""));
+  for (const char* test :
+       {"blockIdx%x <= n", "blockIdx%x == 1", "64 > blockIdx%x", "blockIdx%x > 64) return\nif (threadIdx%x == 1"})
+    checkMarks(under(test, " !! warning: uninitialized-read"));
 }
 
 TEST_CASE("data of no size needs no values") {

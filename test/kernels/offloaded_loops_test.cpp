@@ -40,6 +40,12 @@ TEST_CASE("the parallel loops of OpenACC and OpenMP are compiled and verified, b
       {"local_row", "!$acc parallel loop\ndo concurrent (i = 1:64) local(row)\nrow = a(i)\nb(i) = row(2)\nend do"},
       {"started_row", "row = 0\nt = 1\n!$acc parallel loop\ndo concurrent (i = 1:64) local_init(row, t)\n"
                       "t = t + a(i)\nrow(2) = row(2) + t\nb(i) = row(2)\nend do"},
+      {"inner_local", "k = 2\n!$acc parallel loop\ndo i = 1, 64\ndo concurrent (j = 1:4) local(k)\nk = j + 90\n"
+                      "grid(j, i) = k\nend do\nb(i) = a(k)\nend do"},
+      {"inner_start", "k = 60\n!$acc parallel loop\ndo i = 1, 64\ndo concurrent (j = 1:4) local_init(k)\nk = k + j\n"
+                      "grid(k, i) = 1\nend do\nend do"},
+      {"row_race", "!$acc parallel loop\ndo i = 1, 64\ndo concurrent (j = 1:4) local(row)\nrow = a(i) * j\n"
+                   "grid(j, i) = row(2)\nend do\nrow(1) = a(i) + i\nend do"},
       {"takes_turns", "!$acc parallel loop\ndo i = 1, 64\n!$acc atomic\ncounts(1) = counts(1) + a(i)\nend do"},
       {"left_to_compiler", "!$acc kernels loop\ndo i = 2, 64\na(i) = a(i - 1)\nend do"},
       {"hidden_race", "!$acc parallel loop\ndo i = 1, 64\nb(mod(i * i, 7) + 1) = a(i) + i\nend do"},
@@ -59,8 +65,8 @@ TEST_CASE("the parallel loops of OpenACC and OpenMP are compiled and verified, b
     CAPTURE(loop);
     CHECK((loop["kind"] == "loop" && loop["status"] == "compiled" && loop["verified"] == "run"));
   }
-  CHECK(findingsByFile(report) ==
-        Strings{"hidden_race.f90 data-race", "plain_race.f90 data-race", "strided.f90 uncoalesced-access"});
+  CHECK(findingsByFile(report) == Strings{"hidden_race.f90 data-race", "plain_race.f90 data-race",
+                                          "row_race.f90 data-race", "strided.f90 uncoalesced-access"});
 }
 
 TEST_CASE("what the verifier finds in a directive's loop has a fix that is no CUDA Fortran") {

@@ -33,12 +33,30 @@ bool isThreadIndex(const Value& value) {
   return axisOf(bare, "threadidx") || axisOf(bare, "blockdim");
 }
 
-/// A grid of one block has none that passes `blockIdx%x > 1`.
-bool needsSeveralBlocks(const Value& test) {
+/// Whether the comparison of the block's index holds in a grid of one block, where both that and the grid's size are 1.
+std::optional<bool> holdsInOnlyBlock(Operator op, const Value& limit) {
+  const std::optional<int64_t> number = axisOf(limit, "griddim") ? 1 : limit.integer();
+  if (!number)
+    return std::nullopt;
+  if (*number == 1)
+    return op == Operator::Equal || op == Operator::LessEqual || op == Operator::GreaterEqual;
+  return op == Operator::NotEqual || (*number > 1 ? op == Operator::Less || op == Operator::LessEqual
+                                                  : op == Operator::Greater || op == Operator::GreaterEqual);
+}
+
+/// A grid of one block may leave out code that the test decides on, as that under `blockIdx%x > 1`.
+bool needsSeveralBlocks(const Action& test) {
+  const Action& construct = test.kind == Kind::ElseIf && test.parent ? *test.parent : test;
+  const bool leaves = !construct.children.empty() && isJump(*construct.children.front());
+  const bool hasOtherWay =
+      contains(*test.operands.front(), [](const Value& part) { return part.op == Operator::Not; }) ||
+      llvm::any_of(construct.children,
+                   [&](const Action* child) { return startsBranch(*child) || (!leaves && isJump(*child)); });
   const auto isGridSize = [](const Value& part) { return part.name == "griddim"; };
-  return contains(test, [&](const Value& part) {
-    return eitherWay(part, [&](const Value& index, Operator, const Value& limit) {
-      return axisOf(index, "blockidx") && (limit.integer() || contains(limit, isGridSize));
+  return contains(*test.operands.front(), [&](const Value& part) {
+    return eitherWay(part, [&](const Value& index, Operator op, const Value& limit) {
+      return axisOf(index, "blockidx") && (limit.integer() || contains(limit, isGridSize)) &&
+             (hasOtherWay || holdsInOnlyBlock(op, limit) != !leaves);
     });
   });
 }
@@ -74,7 +92,9 @@ DeviceGuards::Hold DeviceGuards::holdOf(const Action& construct) const {
   if (!isTest(construct))
     return mayBeEmpty(construct) ? Hold::Flag : Hold::Threads;
   const Value& test = *construct.operands.front();
-  return isUniformTest(test) ? Hold::Flag : readsData(test) || needsSeveralBlocks(test) ? Hold::Data : Hold::Threads;
+  return isUniformTest(test)                                ? Hold::Flag
+         : readsData(test) || needsSeveralBlocks(construct) ? Hold::Data
+                                                            : Hold::Threads;
 }
 
 void DeviceGuards::findHolds() {

@@ -340,6 +340,8 @@ void Catalogue::drop(FileId file) {
                       [&](DefinitionIndex& index, Name name, uint32_t) { index.remove(name.str(), file); });
   earlierDigests_.try_emplace(file, record && record->entry ? std::optional(digestOf(*record->entry)) : std::nullopt);
   trees_.release(file);
+  if (project_.skims)
+    project_.skims->forget(file);
   auto next = std::make_unique<Record>(++lastVersion_);
   next->tree = record && files_.hasOverlay(file) ? record->tree : nullptr;
   record = std::move(next);
@@ -378,6 +380,8 @@ bool Catalogue::takeInterfaceChange() {
 void Catalogue::clear() {
   for (const auto& [id, record] : records_) {
     files_.forgetDiskText(id);
+    if (project_.skims)
+      project_.skims->forget(id);
     if (const FileSketch* made = record->entry ? &record->entry->sketch : record->sketch)
       for (const FileId included : made->includes)
         files_.forgetDiskText(included);

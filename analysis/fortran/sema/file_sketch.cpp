@@ -28,7 +28,9 @@ std::vector<Name> headerNamesOf(const ParsedFile& file) {
 } // namespace
 
 FileSketch sketchOf(const ParsedFile& file) {
-  FileSketch sketch{.texts = file.source->files, .headerNames = headerNamesOf(file)};
+  FileSketch sketch{.texts = file.source->files,
+                    .headerNames = headerNamesOf(file),
+                    .definesMacros = !file.source->macroDefinitions.empty()};
   for (const Inclusion& inclusion : file.source->inclusions) {
     if (inclusion.file == FileId::None) {
       sketch.missingIncludes.push_back(

@@ -15,6 +15,7 @@ struct FileSketch {
   std::vector<std::string> inactiveIncludes;
   /// Of each module, submodule, procedure, generic interface and ENTRY, at any depth, once.
   std::vector<Name> headerNames;
+  bool definesMacros = false;
 };
 
 /// The statements need not be parsed.

@@ -36,6 +36,13 @@ llvm::SmallVector<llvm::StringRef, mostWords> tellingWords(const FileSettings& o
   return words;
 }
 
+/// Pasting makes names that stand nowhere in the text.
+bool mayPaste(const FileSketch& sketch, const FileSettings& settings) {
+  const auto pastes = [](llvm::StringRef text) { return text.contains("##") || text.contains("/**/"); };
+  return (sketch.definesMacros && pastes(sketch.texts.front()->text())) ||
+         llvm::any_of(settings.macros, [&](const MacroSetting& macro) { return macro.value && pastes(*macro.value); });
+}
+
 bool readsAlike(llvm::StringRef text, const FileSettings& one, const FileSettings& other) {
   return llvm::none_of(tellingWords(one, other), [&](llvm::StringRef word) {
     const auto leadsToIt = [&](const MacroSetting& macro) {
@@ -54,11 +61,16 @@ std::optional<FileSketch> SharedSkims::of(const SourceFilePtr& text, FileSetting
   if (known && known->sketch.texts.front() == text && readsAlike(text->text(), known->settings, settings))
     return known->sketch;
   std::optional<FileSketch> sketch = skim(text, settings, files);
-  if (sketch && sketch->includes.empty() && sketch->missingIncludes.empty()) {
+  if (sketch && sketch->includes.empty() && sketch->missingIncludes.empty() && !mayPaste(*sketch, settings)) {
     lock.lock();
     skimmed_[text->id()] = std::make_shared<const Skimmed>(Skimmed{*sketch, std::move(settings)});
   }
   return sketch;
+}
+
+void SharedSkims::forget(FileId file) {
+  const std::scoped_lock lock(mutex_);
+  skimmed_.erase(file);
 }
 
 } // namespace gpuls::fortran

@@ -14,6 +14,8 @@ class SharedSkims {
 public:
   /// Gives what `skim` would.
   std::optional<FileSketch> of(const SourceFilePtr& text, FileSettings settings, FileStore& files);
+  /// Lets go of a text that has changed or gone.
+  void forget(FileId file);
 
 private:
   struct Skimmed {

@@ -22,21 +22,26 @@ public:
 
   ScalarUses run(const Action& directive) {
     if (directive.kind != StatementKind::CufKernel) {
-      visit(directive);
+      visitOutermost(directive);
       return std::move(uses_);
     }
     for (const Value* clause : directive.operands)
       if (const Symbol* variable = clause->unwrapped().symbol)
         uses_[variable].reduction = reductionNamed(clause->name.str());
     for (const Action* loop : directive.children)
-      visit(*loop);
+      visitOutermost(*loop);
     return std::move(uses_);
   }
 
 private:
+  void visitOutermost(const Action& loop) {
+    // A scalar that starts with its outer value is passed as a value, which is the thread's own too.
+    for (const auto [variable, isInitialised] : localsOf(file_, loop))
+      uses_[variable] = {.isPrivate = variable->rank > 0 || !isInitialised, .keepsValue = isInitialised};
+    visit(loop);
+  }
+
   void visit(const Action& action) {
-    for (const auto [variable, isInitialised] : localsOf(file_, action))
-      keepForIteration(*variable, isInitialised);
     const bool sets = (action.kind == StatementKind::Assignment || action.kind == StatementKind::Do) &&
                       !action.operands.empty() && action.operands[0]->kind == ValueKind::Object;
     const Symbol* target = sets ? action.operands[0]->symbol : nullptr;
@@ -56,14 +61,6 @@ private:
           set(*control->symbol, true);
     for (const Action* child : action.children)
       visit(*child);
-  }
-
-  /// A scalar that starts with its outer value is passed as a value, which is the thread's own too.
-  void keepForIteration(const Symbol& variable, bool isInitialised) {
-    const bool isUsedAhead = uses_.contains(&variable);
-    ScalarUse& use = uses_[&variable];
-    use.keepsValue |= isInitialised || isUsedAhead;
-    use.isPrivate |= variable.rank > 0 || !use.keepsValue;
   }
 
   void noteReduction(const Symbol& variable, const Value& value) {

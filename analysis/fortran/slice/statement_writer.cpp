@@ -1,6 +1,8 @@
 #include "analysis/fortran/slice/statement_writer.h"
 #include "analysis/fortran/flow/localities.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace gpuls::fortran::slicing {
 namespace {
 
@@ -20,17 +22,6 @@ std::string labelList(const Action& action) {
   for (const uint32_t label : action.syntax->as<Executable>()->labels)
     labels.push_back(std::to_string(label));
   return commaList(labels);
-}
-
-/// The indices of a DO CONCURRENT and the names that LOCAL lists, which hide those outside it.
-std::vector<const Symbol*> ownVariablesOf(const FileAnalysis& analysis, const Action& loop) {
-  std::vector<const Symbol*> variables;
-  for (const Counter& counter : countersOf(loop))
-    variables.push_back(counter.variable);
-  for (const auto [variable, isInitialised] : localsOf(*analysis.syntax, loop))
-    if (!isInitialised)
-      variables.push_back(variable);
-  return variables;
 }
 
 ExpressionWriter::Context contextOf(const FileAnalysis& analysis, const Action& action) {
@@ -153,13 +144,11 @@ void StatementWriter::writeConstruct(const Action& action) {
 void StatementWriter::writeLoop(const Action& action) {
   const auto counters = countersOf(action);
   // In a parallel loop, each iteration has its own already.
-  const bool hasOwnVariables = action.kind == Kind::DoConcurrent && !mapLoop_;
-  if (hasOwnVariables) {
+  const bool hasOwnIndices = action.kind == Kind::DoConcurrent && !mapLoop_;
+  if (hasOwnIndices) {
     add(action, "block");
-    for (const Symbol* variable : ownVariablesOf(analysis_, action)) {
-      add(action, locals_.declarationHiding(*variable));
-      lines_.back().declared = variable;
-    }
+    for (const Counter& counter : counters)
+      declareHiding(action, *counter.variable);
   }
   if (action.kind == Kind::DoWhile)
     writeWhile(action);
@@ -178,12 +167,38 @@ void StatementWriter::writeLoop(const Action& action) {
   }
   if (const Value* mask = action.kind == Kind::DoConcurrent ? maskOf(*analysis_.syntax, action) : nullptr)
     add(action, text("if (.not. ({0})) cycle", expressions_.write(*mask)));
-  llvm::append_range(lines_, write(action.children));
+  writeIteration(action);
   add(action, "end do " + constructName(action));
   for (size_t i = 1; i < counters.size(); ++i)
     add(action, "end do");
-  if (hasOwnVariables)
+  if (hasOwnIndices)
     add(action, "end block");
+}
+
+void StatementWriter::declareHiding(const Action& loop, const Symbol& variable) {
+  add(loop, locals_.declarationHiding(variable));
+  lines_.back().declared = &variable;
+}
+
+void StatementWriter::writeIteration(const Action& loop) {
+  // The outermost of a parallel loop has its own variables already.
+  const auto own = mapLoop_ && !isInLoop_ ? llvm::SmallVector<IterationLocal>() : localsOf(*analysis_.syntax, loop);
+  const llvm::SaveAndRestore inLoop(isInLoop_, true);
+  Words started;
+  for (const auto [variable, isInitialised] : own)
+    if (isInitialised)
+      add(loop, text("associate ({0}_o => {0})", started.emplace_back(locals_.name(*variable))));
+  if (!own.empty())
+    add(loop, "block");
+  for (const IterationLocal& local : own)
+    declareHiding(loop, *local.variable);
+  for (const std::string& name : started)
+    add(loop, text("{0} = {0}_o", name));
+  llvm::append_range(lines_, write(loop.children));
+  if (!own.empty())
+    add(loop, "end block");
+  for (size_t open = started.size(); open > 0; --open)
+    add(loop, "end associate");
 }
 
 void StatementWriter::writeWhile(const Action& action) {

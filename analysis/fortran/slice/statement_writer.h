@@ -22,6 +22,9 @@ private:
   void writeAction(const Action& action);
   void writeConstruct(const Action& action);
   void writeLoop(const Action& action);
+  /// The loop's body, with the variables that LOCAL and LOCAL_INIT give it.
+  void writeIteration(const Action& loop);
+  void declareHiding(const Action& loop, const Symbol& variable);
   void writeSelectType(const Action& action);
   void writeBlock(const Action& action);
   void writeLabel(const Action& action);
@@ -40,6 +43,7 @@ private:
   ExpressionWriter& expressions_;
   LoopMapper mapLoop_;
   Lines lines_;
+  bool isInLoop_ = false;
   /// For an IF construct, how many of its ELSE IFs have become constructs of their own.
   llvm::DenseMap<const Action*, unsigned> nestedIfs_;
 };

@@ -191,7 +191,8 @@ Statement* Parser::keywordStatement() {
   };
   const Mark start = mark();
   const char initial = peek();
-  const auto initialOf = [](const Form& form) { return form.keyword.front(); };
+  constexpr auto initialOf = [](const Form& form) { return *form.keyword.data(); };
+  static_assert(std::ranges::is_sorted(forms, {}, initialOf));
   for (const Form& form : std::ranges::equal_range(forms, initial, {}, initialOf)) {
     if (!keyword(form.keyword, /*numberMayFollow=*/true))
       continue;

@@ -137,6 +137,10 @@ std::optional<unsigned> blockSizeAxis(const Expr* expression) {
   return axisOf(expression, "blockDim", "__hip_get_block_dim_", "__ockl_get_local_size");
 }
 
+std::optional<unsigned> gridSizeAxis(const Expr* expression) {
+  return axisOf(expression, "gridDim", "__hip_get_grid_dim_", "__ockl_get_num_groups");
+}
+
 bool isThreadIdx(const Expr* expression) { return isLibraryVariable(expression, "threadIdx"); }
 
 bool isWarpSize(const Expr* expression) { return isLibraryVariable(expression, "warpSize"); }

@@ -30,9 +30,10 @@ BinaryOperatorKind arithmeticOf(const BinaryOperator& operation);
 
 /// 0, 1 or 2 for `threadIdx.x`, `.y` or `.z`, in any of their spellings.
 std::optional<unsigned> threadAxis(const Expr* expression);
-/// The same for `blockIdx` and `blockDim`.
+/// The same for `blockIdx`, `blockDim` and `gridDim`.
 std::optional<unsigned> blockIndexAxis(const Expr* expression);
 std::optional<unsigned> blockSizeAxis(const Expr* expression);
+std::optional<unsigned> gridSizeAxis(const Expr* expression);
 /// `threadIdx` as a whole.
 bool isThreadIdx(const Expr* expression);
 bool isWarpSize(const Expr* expression);

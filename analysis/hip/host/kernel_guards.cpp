@@ -16,8 +16,6 @@ public:
   explicit Sources(Program& program) : program_(program) {}
 
   bool thread = false;
-  bool block = false;
-  bool kernelParameter = false;
   bool memory = false;
   /// Of a device function, which its caller may give any of the others.
   bool parameter = false;
@@ -26,8 +24,8 @@ public:
     anyPartOf(node, [&](const Stmt& part) {
       const auto* expression = dyn_cast<Expr>(&part);
       const llvm::StringRef callee = libraryCallee(&part);
-      block |= blockIndexAxis(expression).has_value();
-      thread |= threadAxis(expression) || callee.ends_with("_rank") || callee == "__lane_id";
+      thread |=
+          threadAxis(expression) || blockIndexAxis(expression) || callee.ends_with("_rank") || callee == "__lane_id";
       memory |= (dereferencedPointer(part) && !isa<CXXThisExpr>(bare(dereferencedPointer(part)))) ||
                 callee.starts_with("atomic");
       if (isa<DeclRefExpr>(part) && variableOf(expression))
@@ -45,7 +43,6 @@ private:
       return;
     const auto* owner = dyn_cast_or_null<FunctionDecl>(variable.getParentFunctionOrMethod());
     parameter |= isa<ParmVarDecl>(variable) && owner && !isKernel(*owner);
-    kernelParameter |= isa<ParmVarDecl>(variable) && owner && isKernel(*owner);
     memory |= spaceOf(variable) != Space::Host;
     if (!variable.hasLocalStorage())
       return;
@@ -69,12 +66,9 @@ Hold holdOf(const Expr* condition, Program& program, unsigned depth = 0) {
     return std::max(holdOf(operation->getLHS(), program, depth + 1), holdOf(operation->getRHS(), program, depth + 1));
   Sources sources(program);
   sources.add(condition);
-  // A grid of one block has none that passes `blockIdx.x > 0`.
-  if (sources.memory || (sources.block && !sources.thread && !sources.kernelParameter))
+  if (sources.memory)
     return Hold::Data;
-  return sources.thread || sources.block || (sources.parameter && operation && operation->isRelationalOp())
-             ? Hold::Threads
-             : Hold::Flag;
+  return sources.thread || (sources.parameter && operation && operation->isRelationalOp()) ? Hold::Threads : Hold::Flag;
 }
 
 Values valuesWith(const KnownIntegers& integers, Program& program) {
@@ -85,6 +79,14 @@ Values valuesWith(const KnownIntegers& integers, Program& program) {
     const auto* name = dyn_cast<DeclRefExpr>(&part);
     const auto found = integers.find(member ? member->getMemberDecl() : name ? name->getDecl() : nullptr);
     return found == integers.end() ? std::nullopt : std::optional(found->second);
+  });
+}
+
+Values valuesInOnlyBlock(Program& program) {
+  return program.values.assuming([](const Expr& part, Values&) -> std::optional<int64_t> {
+    return blockIndexAxis(&part) ? std::optional<int64_t>(0)
+           : gridSizeAxis(&part) ? std::optional<int64_t>(1)
+                                 : std::nullopt;
   });
 }
 
@@ -119,10 +121,13 @@ KnownIntegers integersInside(const FunctionDecl& callee, const CallExpr& call, c
 
 Hold holdOn(const Stmt& node, const Body& body, const KnownIntegers& integers, Program& program) {
   Values values = valuesWith(integers, program);
+  Values inOnlyBlock = valuesInOnlyBlock(program);
   Hold hold = Hold::Threads;
   for (const auto [construct, holds] : guardsOf(node, body, program)) {
     if (values.isSkipped(*construct) || neverGives(conditionOf(*construct), holds, values))
       return Hold::Flag;
+    if (neverGives(conditionOf(*construct), holds, inOnlyBlock))
+      hold = std::max(hold, Hold::Data);
     if (!loopBodyOf(*construct))
       hold = std::max(hold, holdOf(conditionOf(*construct), program));
   }

@@ -11,7 +11,7 @@ namespace gpuls::hip {
 enum class Hold : uint8_t {
   /// Nothing, or only which thread it is.
   Threads,
-  /// What is in memory.
+  /// What is in memory, or whether there are several blocks.
   Data,
   /// A value that all threads share, so that none may come there.
   Flag,

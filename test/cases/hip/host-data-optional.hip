@@ -99,6 +99,14 @@ void freed_twice(int n) {
 __global__ void later_blocks(const float* x, float* out) { if (blockIdx.x > 0) out[blockIdx.x] = x[blockIdx.x - 1]; }
 __global__ void earlier_blocks(const float* x, float* out) { if (blockIdx.x + 1 < gridDim.x) out[blockIdx.x] = x[1]; }
 __global__ void block_per_row(const float* x, int n, float* out) { if (blockIdx.x < n) out[blockIdx.x] = x[0]; }
+__global__ void first_block(const float* x, float* out) { if (blockIdx.x == 0 && threadIdx.x == 0) *out = x[0]; }
+__global__ void other_blocks(const float* x, float* out) { const int b = blockIdx.x; if (b == 0) return; out[b] = x[0]; }
+void only_the_first(float* out) {
+  UNWRITTEN(x);
+  other_blocks<<<1, 1>>>(x, out);
+  first_block<<<1, 1>>>(x, out); //! warning: uninitialized-read
+  CHECK(hipFree(x));
+}
 void one_block(float* out) {
   UNWRITTEN(x);
   later_blocks<<<1, 1>>>(x, out);
