@@ -1,11 +1,11 @@
 #include "analysis/base/text_search.h"
 
 namespace gpuls {
+namespace {
 
-bool containsInAnyCase(llvm::StringRef text, llvm::StringRef word) {
-  if (word.empty())
-    return true;
-  constexpr size_t block = 64;
+/// Drops the start of the text in steps of `Block` bytes, as far as the word does not start there. True if it does.
+template <size_t Block>
+bool searchBlocks(llvm::StringRef& text, llvm::StringRef word) {
   const size_t middle = word.size() / 2;
   const size_t last = word.size() - 1;
   const auto differs = [&](size_t start) {
@@ -13,15 +13,21 @@ bool containsInAnyCase(llvm::StringRef text, llvm::StringRef word) {
     const auto bits = [&](size_t at) { return text[start + at] ^ word[at]; };
     return static_cast<uint8_t>((bits(0) | bits(middle) | bits(last)) & ~caseBit);
   };
-  for (; text.size() >= block + last; text = text.drop_front(block)) {
+  for (; text.size() >= Block + last; text = text.drop_front(Block)) {
     // With no branch in it, this loop becomes a few vector instructions.
     uint8_t least = UINT8_MAX;
-    for (size_t start = 0; start < block; ++start)
+    for (size_t start = 0; start < Block; ++start)
       least = std::min(least, differs(start));
-    if (least == 0 && text.take_front(block + last).contains_insensitive(word))
+    if (least == 0 && text.take_front(Block + last).contains_insensitive(word))
       return true;
   }
-  return text.contains_insensitive(word);
+  return false;
+}
+
+} // namespace
+
+bool containsInAnyCase(llvm::StringRef text, llvm::StringRef word) {
+  return word.empty() || searchBlocks<64>(text, word) || searchBlocks<16>(text, word) || searchBlocks<1>(text, word);
 }
 
 } // namespace gpuls

@@ -1,5 +1,7 @@
 #include "analysis/fortran/ide/completion_usage.h"
 
+#include "analysis/base/text_search.h"
+
 #include <cmath>
 
 namespace gpuls::fortran {
@@ -76,10 +78,14 @@ llvm::StringMap<Usage> usageAround(const FileView& view, Span word, StringRef be
   const StringRef typed = view.text().text(word);
 
   std::vector<Mention> mentions;
-  size_t ahead = 0;
+  std::optional<size_t> ahead;
   const size_t end = std::min<size_t>(statements.size(), last + reach);
   for (StatementIndex index = last - std::min(last, reach); index < end; ++index) {
     const StringRef text = index == own ? before : statements[index].text;
+    if (index == last + 1)
+      ahead = mentions.size();
+    if (!containsInAnyCase(text, typed))
+      continue;
     const Statement& statement = *view.syntax.statements[index];
     const bool isDeclaration = index != own && (statement.as<Declaration>() || statement.as<Use>() ||
                                                 statement.as<ProcedureHeader>() || statement.as<End>());
@@ -96,10 +102,8 @@ llvm::StringMap<Usage> usageAround(const FileView& view, Span word, StringRef be
       usage.likeLeadIn = std::max(usage.likeLeadIn, alike);
       usage.followsLikeStatement |= alike > 0 && subjectAbove(index).equals_insensitive(above);
     });
-    if (index == last)
-      ahead = mentions.size();
   }
-  addNeighbours(mentions, ahead);
+  addNeighbours(mentions, ahead.value_or(mentions.size()));
   return usages;
 }
 
