@@ -3,9 +3,8 @@
 #include "analysis/base/file_system.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/ScopeExit.h>
-#include <llvm/Support/Error.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
 
@@ -15,20 +14,11 @@ namespace {
 llvm::ErrorOr<std::string> readRegularFile(const std::string& path, const DiskStamp& stamp) {
   if (const std::error_code error = stamp.whyNoFile(FileStore::maxFileBytes))
     return error;
-  llvm::Expected<llvm::sys::fs::file_t> file = llvm::sys::fs::openNativeFileForRead(path);
-  if (!file)
-    return llvm::errorToErrorCode(file.takeError());
-  const llvm::scope_exit close([&] { [[maybe_unused]] const std::error_code error = llvm::sys::fs::closeFile(*file); });
-  std::string text(stamp.bytes(), '\0');
-  for (size_t filled = 0; filled < text.size();) {
-    llvm::Expected<size_t> count = llvm::sys::fs::readNativeFile(*file, {&text[filled], text.size() - filled});
-    if (!count)
-      return llvm::errorToErrorCode(count.takeError());
-    filled += *count;
-    if (*count == 0)
-      text.resize(filled);
-  }
-  return text;
+  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false,
+                                            /*IsVolatile=*/true);
+  if (!buffer)
+    return buffer.getError();
+  return (*buffer)->getBuffer().str();
 }
 
 uint64_t digestOf(const llvm::ErrorOr<std::string>& text) { return text ? llvm::xxh3_64bits(*text) | 1U : 0; }
